@@ -1,0 +1,3 @@
+from methylfill.cli.main import main
+
+main()

@@ -1,0 +1,5 @@
+"""Commands for annotation."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

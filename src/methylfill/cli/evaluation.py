@@ -1,0 +1,5 @@
+"""The evaluate command."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

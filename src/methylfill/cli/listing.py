@@ -1,0 +1,5 @@
+"""The methods command."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

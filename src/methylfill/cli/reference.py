@@ -1,0 +1,5 @@
+"""The reference commands."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

@@ -1,0 +1,5 @@
+"""The clocks command."""
+
+from collections.abc import Callable
+
+COMMANDS: dict[str, Callable[..., None]] = {}

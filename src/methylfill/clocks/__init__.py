@@ -1,0 +1,1 @@
+"""Epigenetic clocks."""

@@ -1,0 +1,1 @@
+"""Bundled data; NOTICE credits it."""

@@ -1,0 +1,1 @@
+"""Ranking methods on hidden values."""

@@ -1,0 +1,1 @@
+"""Probes, platforms, positions and islands."""

@@ -1,0 +1,1 @@
+"""The imputers, and the stage that applies them."""

@@ -1,0 +1,34 @@
+"""A run's account of its own error, from measured cells that it hid from itself."""
+
+from typing import Any
+
+import numpy as np
+
+from methylfill.genome.sites import RELATIONS
+from methylfill.grid import Floats, Ints, Mask
+
+TIERS = ("0-0.25", "0.25-0.5", "0.5-0.75", "0.75-1")
+
+
+def beta_tier(betas: Floats) -> Ints:
+    """Index into TIERS."""
+    return np.digitize(betas, (0.25, 0.5, 0.75))
+
+
+def assess(truth: Floats, estimate: Floats, baseline: Floats, baseline_name: str, relation: Ints) -> dict[str, Any]:
+    """The `check` of a stage's record. Each array has one entry per held-out cell; tiers are of the filled value."""
+
+    def errors(guess: Floats, among: Mask) -> dict[str, float]:
+        miss = (guess - truth)[among].astype(np.float64)
+        return {"cells": len(miss), "mae": float(np.abs(miss).mean()), "rmse": float(np.sqrt(np.square(miss).mean()))}
+
+    def split(codes: Ints, names: tuple[str, ...]) -> dict[str, dict[str, float]]:
+        return {name: errors(estimate, codes == code) for code, name in enumerate(names) if (codes == code).any()}
+
+    everything = np.ones(len(truth), np.bool_)
+    return {
+        **errors(estimate, everything),
+        "baseline": {"name": baseline_name, **errors(baseline, everything)},
+        "by_relation": split(relation, RELATIONS),
+        "by_tier": split(beta_tier(estimate), TIERS),
+    }

@@ -1,0 +1,1 @@
+"""The default method: a linear estimate, a learnt correction and an error bar."""

@@ -1,0 +1,109 @@
+"""The filling stages: send each kind of gap to its method."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib import import_module
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from methylfill import progress
+from methylfill.dataset import GAP_KINDS, Dataset, Source
+from methylfill.errors import MethylfillError
+from methylfill.genome.sites import Sites
+from methylfill.grid import sample_blocks
+from methylfill.impute.options import FillOptions
+from methylfill.impute.problem import Problem, Solution
+from methylfill.impute.record import Estimates, record
+from methylfill.impute.registry import METHODS, Method
+from methylfill.parallel import thread_map
+from methylfill.qc.gaps import find_gaps
+from methylfill.reference.load import load_panel
+
+
+def fill(dataset: Dataset, options: FillOptions, kinds: Sequence[Source] = GAP_KINDS) -> Dataset:
+    """Fill the open gaps of these kinds in an annotated dataset.
+
+    `meta["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
+    and the method's own details; `meta["cells"]` counts the cells of each source.
+    """
+    sites = Sites.of(dataset.cpgs)
+    problem = Problem(dataset, sites, find_gaps(dataset, sites), tuple(kinds))
+    gaps = open_gaps(problem)
+    plan = [
+        (METHODS[name], tuple(run))
+        for name, run in groupby(
+            (kind for kind in kinds if gaps[kind]), lambda kind: options.method_for(kind.name.lower())
+        )
+    ]
+    for method, _ in plan:
+        _check_needs(method, sites, options)
+    if not plan:
+        filled, cells = record(problem, Estimates(dataset.shape), None)
+        return filled.with_meta(cells=cells)
+    for method, its_kinds in plan:
+        dataset = _run(method, replace(problem, dataset=dataset, kinds=its_kinds), options, gaps)
+    return dataset
+
+
+def open_gaps(problem: Problem) -> dict[Source, int]:
+    """How many gaps of each kind no stage has dealt with."""
+
+    def count(block: slice) -> list[int]:
+        kinds = problem.gaps.kinds(block)
+        if problem.dataset.meta.get("stages"):
+            kinds *= problem.dataset.sources(block) == np.uint8(Source.MISSING)
+        return [int(np.count_nonzero(kinds == np.uint8(kind))) for kind in GAP_KINDS]
+
+    totals = np.sum(list(thread_map(count, sample_blocks(problem.shape))), axis=0)
+    return dict(zip(GAP_KINDS, totals.tolist(), strict=True))
+
+
+def imputer(method: Method) -> Callable[[Problem, FillOptions], Solution]:
+    module, function = method.entry.split(":")
+    solve: Callable[[Problem, FillOptions], Solution] = getattr(import_module(f"methylfill.impute.{module}"), function)
+    return solve
+
+
+def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
+    if "positions" in method.needs and not sites.placed.any():
+        raise MethylfillError(
+            f"The method {method.name} needs CpG positions, and no CpG has one. Give --annotation, "
+            "or prepare a folder with `methylfill annotation fetch`."
+        )
+    if "islands" in method.needs and (sites.island < 0).all() and (sites.relation < 0).all():
+        raise MethylfillError(
+            f"The method {method.name} needs CpG islands, and the annotation has none. Give --islands."
+        )
+    if "reference" in method.needs and options.reference == "none":
+        raise MethylfillError(f"The method {method.name} needs a reference. Give a panel or a matrix as --reference.")
+    if options.max_error is not None and method.name != "boost":
+        raise MethylfillError(f"--max-error needs error bars, which {method.name} does not give. Use the method boost.")
+
+
+def _run(method: Method, problem: Problem, options: FillOptions, gaps: dict[Source, int]) -> Dataset:
+    if "reference" in method.needs or (method.name == "boost" and Source.UNSHARED in problem.kinds):
+        problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
+    solve, estimates = imputer(method), Estimates(problem.shape)
+    names = [kind.name.lower() for kind in problem.kinds]
+    description = f"Filling {' and '.join(names)} gaps with {method.name}"
+    with threadpool_limits(1), progress.step(description, sum(gaps[kind] for kind in problem.kinds)) as advance:
+        solution = solve(problem, options)
+        for cells in solution.cells:
+            estimates.add(cells)
+            advance(len(cells.values))
+    filled, counts = record(problem, estimates, options.max_error)
+
+    stages: dict[str, Any] = dict(filled.meta.get("stages", {}))
+    for kind, name in zip(problem.kinds, names, strict=True):
+        stages[name] = {
+            "method": method.name,
+            "options": {key: value for key, value in options.record().items() if key in (*method.options, "max_error")},
+            "seed": options.seed,
+            "reference": problem.panel and {"name": problem.panel.name, "sha256": problem.panel.checksum},
+            "gaps": gaps[kind],
+            **solution.details.get(name, {}),
+        }
+    return filled.with_meta(stages=stages, cells=counts)
