@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Provide .tools/bin/nextflow: the one on the PATH, or else the makers' jars from Maven Central.
+# With --nf-core, also install nf-core's tools, which only the tests use, as .tools/nf-core/bin/nf-core.
+set -euo pipefail
+
+NEXTFLOW=25.04.4
+NF_LANG=25.04.0 # The strict parser; Central has none for 25.04.4.
+NF_CORE=4.2.1
+
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+launcher=$tools/bin/nextflow
+mkdir -p "$tools/bin"
+
+# shellcheck source=scripts/debian.sh
+source "$(dirname "$0")/debian.sh"
+
+fetch_jars() {
+    local project=$tools/nextflow-$NEXTFLOW
+    need java default-jre-headless
+    [[ -d $project/lib ]] && return
+    need mvn maven
+    mkdir -p "$project"
+    cat >"$project/pom.xml" <<POM
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>local</groupId><artifactId>nextflow-jars</artifactId><version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>io.nextflow</groupId><artifactId>nextflow</artifactId><version>$NEXTFLOW</version>
+      <!-- Not on Central; only Seqera Platform uses it. -->
+      <exclusions><exclusion><groupId>io.seqera</groupId><artifactId>lib-trace</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency><groupId>io.nextflow</groupId><artifactId>nf-lang</artifactId><version>$NF_LANG</version></dependency>
+  </dependencies>
+</project>
+POM
+    mvn -B -q -f "$project/pom.xml" dependency:copy-dependencies -DoutputDirectory="$project/partial"
+    mv "$project/partial" "$project/lib"
+}
+
+write_launcher() {
+    cat >"$launcher.partial" <<LAUNCHER
+#!/usr/bin/env bash
+opens=()
+for package in java.{lang,io,nio,net,util} java.util.regex java.util.concurrent.{locks,atomic} java.nio.file.spi \\
+    sun.nio.{ch,fs} jdk.internal.{misc,vm}; do
+    opens+=("--add-opens=java.base/\$package=ALL-UNNAMED")
+done
+NXF_CLI="nextflow \$*" exec java "\${opens[@]}" -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 \\
+    -cp "\$(dirname "\$(realpath "\$0")")/../nextflow-$NEXTFLOW/lib/*" nextflow.cli.Launcher "\$@"
+LAUNCHER
+    chmod +x "$launcher.partial"
+    mv "$launcher.partial" "$launcher"
+}
+
+installed=$(command -v nextflow || true)
+if [[ -n $installed && ! $installed -ef $launcher ]]; then
+    ln -sf "$installed" "$launcher"
+elif [[ ! -L $launcher || ! -e $launcher ]]; then
+    fetch_jars
+    write_launcher
+fi
+
+if [[ ${1:-} == --nf-core && ! -e $tools/nf-core/installed-$NF_CORE ]]; then
+    uv venv --quiet --clear "$tools/nf-core"
+    uv pip install --quiet --python "$tools/nf-core" "nf-core==$NF_CORE"
+    touch "$tools/nf-core/installed-$NF_CORE"
+fi
