@@ -20,3 +20,7 @@ def load(inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions) ->
     table = pl.read_parquet(path) if path.suffix == ".parquet" else pl.read_csv(path, separator="\t", null_values="NA")
     betas = np.ascontiguousarray(table.drop("probe_id").cast(pl.Float32).to_numpy().T)
     return Dataset(betas, pl.DataFrame({"sample_id": table.drop("probe_id").columns}), table.select("probe_id"))
+
+
+def assemble(parts: list[Dataset], reading: ReadOptions, genome: GenomeOptions) -> Dataset:
+    return parts[0]

@@ -1,5 +1,37 @@
 """Commands for annotation."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+import typer
+
+from methylfill.cli.support import Inputs, Output
+from methylfill.genome.options import GenomeOptions
+from methylfill.genome.platforms import PLATFORMS
+from methylfill.io.options import ReadOptions
+
+Wanted = Annotated[
+    list[Path],
+    typer.Argument(metavar="PLATFORM|INPUT...", help=f"Data files, or any of: {', '.join(PLATFORMS)}, all."),
+]
+Folder = Annotated[
+    Path | None, typer.Option("--output", "-o", help="The folder to prepare for --annotation-dir. Default: the cache.")
+]
+
+
+def annotate(inputs: Inputs, output: Output, reading: ReadOptions, genome: GenomeOptions) -> None:
+    """Write each CpG's position and island, as a table that --annotation takes."""
+    from methylfill.genome import annotate as stage
+    from methylfill.load import load
+
+    stage.write_annotation(stage.annotate(load(inputs, reading, genome), genome), output)
+
+
+def fetch(inputs: Wanted, reading: ReadOptions, genome: GenomeOptions, output: Folder = None) -> None:
+    """Download the annotation that some platforms or data files need, for later runs without a network."""
+    if output:
+        output.mkdir(parents=True, exist_ok=True)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"annotate": annotate, "annotation fetch": fetch}

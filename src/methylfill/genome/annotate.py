@@ -1,6 +1,7 @@
 """The annotate stage: give each CpG its position and its place among the islands."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
@@ -16,3 +17,7 @@ def annotate(dataset: Dataset, options: GenomeOptions) -> Dataset:
     table = pl.read_csv(options.annotation, separator="\t").cast({"pos": pl.Int32})
     table = table.with_columns(pl.col(r"^relation$").str.replace("^[NS]_", ""))
     return replace(dataset, cpgs=dataset.cpgs.select("probe_id").join(table, "probe_id", "left", maintain_order="left"))
+
+
+def write_annotation(dataset: Dataset, path: Path) -> None:
+    dataset.cpgs.write_csv(path, separator="\t")
