@@ -1,0 +1,91 @@
+"""A result in a few lines: what was filled, by what, how well, and what needs attention."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from methylfill.dataset import GAP_KINDS, Dataset
+from methylfill.progress import printable
+from methylfill.qc.phrases import count, percent
+
+Notice = dict[str, str]
+
+WHY_EMPTY = {
+    "missing": "not filled yet",
+    "female_chry": "chrY in a female",
+    "not_methylation": "SNP or control probe",
+    "too_uncertain": "error above --max-error",
+    "no_evidence": "nothing to estimate it from",
+}
+
+
+@dataclass(frozen=True)
+class Filling:
+    """What one stage did. `check` is its error on measured values that it hid from itself."""
+
+    kind: str
+    method: str
+    cells: int
+    check: dict[str, Any] | None
+
+
+def fillings(dataset: Dataset) -> list[Filling]:
+    stages, cells = dataset.meta.get("stages", {}), dataset.meta.get("cells", {})
+    kinds = [name for kind in GAP_KINDS if (name := kind.name.lower()) in stages]
+    return [Filling(kind, stages[kind]["method"], cells.get(kind, 0), stages[kind].get("check")) for kind in kinds]
+
+
+def left_empty(dataset: Dataset) -> dict[str, int]:
+    """Cells by the reason that they have no value."""
+    cells = dataset.meta.get("cells", {})
+    return {why: cells[code] for code, why in WHY_EMPTY.items() if cells.get(code)}
+
+
+def notices(dataset: Dataset) -> list[Notice]:
+    """The most pressing first. A lack of positions leads, since it weakens every filled value."""
+    found: Iterable[Notice] = dataset.meta.get("notices", [])
+    return sorted(found, key=lambda notice: (notice["code"] != "no-positions", notice["level"] != "warning"))
+
+
+def summary_lines(dataset: Dataset) -> list[str]:
+    samples, cpgs = dataset.shape
+    lines = [f"{count(samples, 'sample')} × {count(cpgs, 'CpG')}"]
+    for filling in fillings(dataset):
+        line = f"Filled {count(filling.cells, f'{filling.kind} gap')} ({percent(filling.cells / (samples * cpgs))})"
+        line += f" with {filling.method}"
+        if check := filling.check:
+            baseline = check["baseline"]
+            line += f"; expected error {check['mae']:.3f} ({baseline['name']}: {baseline['mae']:.3f})"
+        lines.append(line)
+    if "cells" in dataset.meta and not fillings(dataset):
+        lines.append("No gap was filled")
+    lines += [f"Left empty: {count(cells, 'cell')} ({why})" for why, cells in left_empty(dataset).items()]
+    label = {"warning": "Warning", "info": "Note"}
+    return lines + [f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset)]
+
+
+def print_summary(dataset: Dataset, written: Sequence[Path] = (), more: Sequence[str] = ()) -> None:
+    """End a command: the dataset's summary, any `more` lines after its first, and the paths `written`."""
+    first, *rest = summary_lines(dataset)
+    lines = [first, *more, *rest, *(f"Wrote {path}" for path in written)]
+    print(*map(printable, lines), sep="\n", file=sys.stderr)
+
+
+def summary_table(dataset: Dataset) -> pl.DataFrame:
+    """The summary and the notices, one fact to a row."""
+    rows = [(notice["level"], notice["code"], notice["message"]) for notice in notices(dataset)]
+    rows += [("matrix", name, str(size)) for name, size in zip(("samples", "cpgs"), dataset.shape, strict=True)]
+    rows += [("cells", source, str(cells)) for source, cells in dataset.meta.get("cells", {}).items() if cells]
+    for filling in fillings(dataset):
+        rows.append((filling.kind, "method", filling.method))
+        if check := filling.check:
+            rows += [(filling.kind, f"expected_{score}", f"{check[score]:.4f}") for score in ("mae", "rmse")]
+            rows.append((filling.kind, "baseline", check["baseline"]["name"]))
+            rows += [
+                (filling.kind, f"baseline_{score}", f"{check['baseline'][score]:.4f}") for score in ("mae", "rmse")
+            ]
+    return pl.DataFrame(rows, ["section", "item", "value"], orient="row")
