@@ -2,4 +2,33 @@
 
 from collections.abc import Callable
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+from methylfill.cli.support import Inputs, Output
+from methylfill.genome.options import GenomeOptions
+from methylfill.io.options import ExportOptions, ReadOptions
+from methylfill.io.write import check_layer, check_output, write
+from methylfill.qc.options import FilterOptions
+
+
+def import_files(
+    inputs: Inputs, output: Output, reading: ReadOptions, filtering: FilterOptions, genome: GenomeOptions
+) -> None:
+    """Read any supported files, and write them as one matrix."""
+    check_output(output)
+    from methylfill.load import load
+    from methylfill.qc.filters import apply_filters
+    from methylfill.report.summary import print_summary
+
+    dataset = apply_filters(load(inputs, reading, genome), filtering)
+    write(dataset, output)
+    print_summary(dataset)
+
+
+def export(inputs: Inputs, output: Output, writing: ExportOptions, reading: ReadOptions, genome: GenomeOptions) -> None:
+    """Write a result's values, or their sources or errors, as a table."""
+    check_layer(output, writing.layer)
+    from methylfill.load import load
+
+    write(load(inputs, reading, genome), output, writing.layer)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"import": import_files, "export": export}
