@@ -1,5 +1,40 @@
 """The evaluate command."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+import typer
+
+from methylfill.cli.support import Inputs, protect_inputs
+from methylfill.evaluate.options import EvaluateOptions
+from methylfill.genome.options import GenomeOptions
+from methylfill.impute.options import FillOptions
+from methylfill.io.options import ReadOptions
+
+Outdir = Annotated[Path | None, typer.Option(help="A folder for the tables: ranking, breakdown, components, clocks.")]
+
+
+def evaluate(
+    inputs: Inputs,
+    evaluating: EvaluateOptions,
+    filling: FillOptions,
+    reading: ReadOptions,
+    genome: GenomeOptions,
+    outdir: Outdir = None,
+) -> None:
+    """Hide measured values, and rank methods by how well they restore them."""
+    from methylfill.evaluate.results import TABLES
+    from methylfill.evaluate.run import evaluate as rank
+    from methylfill.genome.annotate import annotate
+    from methylfill.load import load
+
+    if outdir:
+        protect_inputs([outdir / f"{name}.tsv" for name in TABLES], inputs, [filling, reading, genome])
+    result = rank(annotate(load(inputs, reading, genome), genome), evaluating, filling)
+    typer.echo(result)
+    if outdir:
+        result.write(outdir)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"evaluate": evaluate}

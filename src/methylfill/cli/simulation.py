@@ -1,5 +1,20 @@
 """The simulate command."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+import typer
+
+from methylfill.simulate.options import SimulateOptions
+
+
+def simulate(outdir: Annotated[Path, typer.Option(help="The folder to write into.")], options: SimulateOptions) -> None:
+    """Invent a cohort with gaps, for tests and timing."""
+    from methylfill.simulate.write import write_cohort
+
+    for name in write_cohort(options, outdir):
+        typer.echo(outdir / name)
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"simulate": simulate}
