@@ -1,24 +1,19 @@
 #!/usr/bin/env bash
 # Provide .tools/bin/nextflow: the one on the PATH, or else the makers' jars from Maven Central.
 # With --nf-core, also install nf-core's tools, which only the tests use, as .tools/nf-core/bin/nf-core.
-set -euo pipefail
+source "$(dirname "$0")/common.sh"
 
 NEXTFLOW=25.04.4
 NF_LANG=25.04.0 # The strict parser; Central has none for 25.04.4.
 NF_CORE=4.2.1
 
-tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
-launcher=$tools/bin/nextflow
-mkdir -p "$tools/bin"
-
-# shellcheck source=scripts/debian.sh
-source "$(dirname "$0")/debian.sh"
+launcher=$TOOLS/bin/nextflow
 
 fetch_jars() {
-    local project=$tools/nextflow-$NEXTFLOW
-    need java default-jre-headless
+    local project=$TOOLS/nextflow-$NEXTFLOW
+    have java || apt_install default-jre-headless
     [[ -d $project/lib ]] && return
-    need mvn maven
+    have mvn || apt_install maven
     mkdir -p "$project"
     cat >"$project/pom.xml" <<POM
 <project>
@@ -41,6 +36,7 @@ POM
 write_launcher() {
     cat >"$launcher.partial" <<LAUNCHER
 #!/usr/bin/env bash
+export LANG=\${LANG:-C.UTF-8} # With no locale, Java cannot open a file whose name is not ASCII.
 opens=()
 for package in java.{lang,io,nio,net,util} java.util.regex java.util.concurrent.{locks,atomic} java.nio.file.spi \\
     sun.nio.{ch,fs} jdk.internal.{misc,vm}; do
@@ -53,7 +49,7 @@ LAUNCHER
     mv "$launcher.partial" "$launcher"
 }
 
-installed=$(command -v nextflow || true)
+installed=$(type -ap nextflow | grep -vxF -m1 "$launcher" || true)
 if [[ -n $installed && ! $installed -ef $launcher ]]; then
     ln -sf "$installed" "$launcher"
 elif [[ ! -L $launcher || ! -e $launcher ]]; then
@@ -61,8 +57,8 @@ elif [[ ! -L $launcher || ! -e $launcher ]]; then
     write_launcher
 fi
 
-if [[ ${1:-} == --nf-core && ! -e $tools/nf-core/installed-$NF_CORE ]]; then
-    uv venv --quiet --clear "$tools/nf-core"
-    uv pip install --quiet --python "$tools/nf-core" "nf-core==$NF_CORE"
-    touch "$tools/nf-core/installed-$NF_CORE"
+if [[ ${1:-} == --nf-core && ! -e $TOOLS/nf-core/installed-$NF_CORE ]]; then
+    uv venv --quiet --clear "$TOOLS/nf-core"
+    uv pip install --quiet --python "$TOOLS/nf-core" "nf-core==$NF_CORE"
+    touch "$TOOLS/nf-core/installed-$NF_CORE"
 fi
