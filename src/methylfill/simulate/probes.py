@@ -1,12 +1,12 @@
 """Real probe ids at invented sites, and an age signal on the clocks' probes."""
 
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from methylfill.data.bundled import bundled
 from methylfill.grid import Floats, Ints
 
 # The smallest first, so that a tiny cohort still has a whole clock.
@@ -14,12 +14,8 @@ AGE_CLOCKS = ("hannum", "horvath2013", "horvath2018", "phenoage", "zhang2019")
 FIRST_INVENTED_ID = 90_000_000  # Above every probe that Illumina has issued.
 
 
-def _bundled(name: str) -> pl.DataFrame:
-    return pl.read_parquet((files("methylfill.data") / f"{name}.parquet").read_bytes())
-
-
 def _clock_weights() -> list[pl.DataFrame]:
-    weights = _bundled("clock_weights")
+    weights = bundled("clock_weights")
     return [weights.filter(clock=name) for name in AGE_CLOCKS]
 
 
@@ -28,7 +24,7 @@ def name_probes(typical_logit: Floats, random: np.random.Generator) -> pl.DataFr
 
     Real probes keep their level in blood, and go to the sites of the same rank, so that neighbours stay alike.
     """
-    blood = _bundled("blood")
+    blood = bundled("blood")
     wanted = pl.concat(_clock_weights()).select("probe_id").join(blood, "probe_id", maintain_order="left")
     shuffled = blood[random.permutation(blood.height)]
     real = pl.concat([wanted, shuffled]).unique("probe_id", keep="first", maintain_order=True).head(len(typical_logit))

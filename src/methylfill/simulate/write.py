@@ -5,14 +5,15 @@ from pathlib import Path
 
 from methylfill import progress
 from methylfill.io.atomic import atomic_folder
-from methylfill.io.write import write
+from methylfill.io.write import check_output, write
 from methylfill.simulate.cohort import Cohort
 from methylfill.simulate.options import SimulateOptions
 
 
 def write_cohort(options: SimulateOptions, outdir: Path) -> list[str]:
     """Returns the names of the files."""
-    cohort, extension = Cohort(options), options.format.lstrip(".")
+    extension = check_output(outdir / f"betas.{options.format.lstrip('.')}").lstrip(".")
+    cohort = Cohort(options)
     with atomic_folder(outdir) as folder, progress.step("Writing the simulated cohort"):
         if options.per_platform:
             for platform in range(cohort.platforms):
