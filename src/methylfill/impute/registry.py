@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 
 ALL_KINDS = ("sporadic", "block", "unshared")
+COHORT_KINDS = ("sporadic", "block")
+
+OSMI = "One-sample missing DNA-methylation value imputation"
+MOREL = "Multi-output learning for systematic missing value imputation in DNA methylation arrays"
 
 
 @dataclass(frozen=True)
@@ -10,17 +14,101 @@ class Method:
     name: str
     entry: str  # "module:function" under methylfill.impute, taking (Problem, FillOptions) and giving a Solution.
     summary: str
-    kinds: tuple[str, ...]  # The kinds of gap that it can fill.
+    kinds: tuple[str, ...] = COHORT_KINDS  # The kinds of gap that it fills with its default options.
     needs: tuple[str, ...] = ()  # Any of "positions", "islands", "reference" and "keras".
     options: tuple[str, ...] = ()  # The fields of FillOptions that tune it.
     first_stage: str = "boost"  # Fills the sporadic gaps, if this method cannot.
     citation: str = ""
 
 
+def _statistic(name: str, function: str, summary: str) -> Method:
+    return Method(name, f"simple:{function}", summary, options=("axis",))
+
+
+def _iterated(name: str, module: str, summary: str, *options: str, citation: str = "") -> Method:
+    tuning = (*options, "max_iterations", "tolerance", "training_cpgs")
+    return Method(name, f"{module}:{name}", summary, options=tuning, citation=citation)
+
+
+def _morel(model: str, summary: str, *options: str, needs: tuple[str, ...] = ()) -> Method:
+    tuning = (*options, "training_cpgs")
+    return Method(f"morel-{model}", f"morel.{model}:solve", summary, ("block",), needs, tuning, "buck", MOREL)
+
+
 METHODS = {
     method.name: method
     for method in (
         Method("boost", "boost.solve:solve", "Other samples, neighbours and a reference, with error bars", ALL_KINDS),
+        Method(
+            "osmi",
+            "osmi:osmi",
+            "The nearest measured CpG on the same chromosome and strand",
+            ALL_KINDS,
+            needs=("positions",),
+            options=("ignore_strand",),
+            citation=OSMI,
+        ),
+        Method(
+            "osmi-island",
+            "osmi:osmi_island",
+            "As osmi, but searching the CpG's own island first",
+            ALL_KINDS,
+            needs=("positions", "islands"),
+            options=("ignore_strand",),
+            citation=OSMI,
+        ),
+        _morel("rf", "A random forest from the platforms that have the CpG", "trees", "max_depth", "leaf_size"),
+        _morel("knn", "The most similar CpGs on the platforms that have the CpG", "neighbours"),
+        _morel("svr", "Linear support-vector regression on the platforms that have the CpG", "svr_cost", "svr_margin"),
+        _morel(
+            "dnn",
+            "A neural network from the platforms that have the CpG",
+            *("epochs", "batch_size", "model", "save_model"),
+            needs=("keras",),
+        ),
+        _statistic("mean", "mean", "The mean of the CpG across samples"),
+        _statistic("median", "median", "The median of the CpG across samples"),
+        _statistic("min", "minimum", "The lowest value of the CpG"),
+        _statistic("max", "maximum", "The highest value of the CpG"),
+        _statistic("ffill", "forward", "The value in the previous sample that has one"),
+        _statistic("bfill", "backward", "The value in the next sample that has one"),
+        _statistic("random", "random", "A seeded draw from the CpG's measured values"),
+        Method("constant", "simple:constant", "One fixed value", ALL_KINDS, options=("fill_value",)),
+        Method(
+            "window",
+            "simple:window",
+            "The mean of a sliding window along the genome",
+            ALL_KINDS,
+            options=("window_size", "axis"),
+        ),
+        Method(
+            "genomic-knn",
+            "flanking:solve",
+            "The mean of the measured CpGs close by on each side",
+            ALL_KINDS,
+            needs=("positions",),
+            options=("neighbours", "max_distance", "same_region"),
+        ),
+        Method("knn", "sample_knn:knn", "The mean of the most similar samples", options=("neighbours",)),
+        Method("fknn", "sample_knn:fknn", "As knn, weighted by inverse distance", options=("neighbours",)),
+        Method(
+            "ref-knn",
+            "sample_knn:ref_knn",
+            "The mean of the most similar samples of a reference",
+            ALL_KINDS,
+            needs=("reference",),
+            options=("neighbours",),
+        ),
+        Method("cpg-knn", "cpg_knn:solve", "The mean of the most similar CpGs", options=("neighbours",)),
+        _iterated("em", "regression", "Expectation-maximisation for a multivariate normal over samples"),
+        _iterated("buck", "regression", "Iterated least squares of each sample on the others", citation="Buck 1960"),
+        _iterated("iterative", "regression", "Chained Bayesian ridge regressions"),
+        _iterated("missforest", "missforest", "Iterated random forests", "trees", "max_depth", "leaf_size"),
+        _iterated("softimpute", "low_rank", "Soft-thresholded SVD", "shrinkage", "rank", citation="Mazumder 2010"),
+        _iterated("svd", "low_rank", "Iterated SVD of a fixed rank", "rank"),
+        _iterated("nnm", "low_rank", "Nuclear-norm minimisation"),
+        _iterated("mf", "low_rank", "Penalised matrix factorisation", "shrinkage", "rank", citation="Koren 2009"),
+        Method("methylimp", "methylimp:solve", "Regression of the CpG's logit on all complete CpGs"),
     )
 }
 
