@@ -1,0 +1,59 @@
+# Each target installs what it needs: Python packages into .venv, other programs into .tools or with apt.
+
+PYTHON ?= python3
+WORKERS ?= auto
+export PYTHON
+
+# `env`, because make looks a plain command up on the PATH that it started with.
+RUN := env PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH"
+PYTEST := $(RUN) pytest --numprocesses $(WORKERS) --dist loadfile
+
+.PHONY: help demo test quick lint bench image engines forms lock version dev tools
+
+help: ## List the targets
+	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 14
+
+demo: ## Run the pipeline on the bundled example, into results/
+	@scripts/install_python.sh demo
+	@scripts/install_nextflow.sh
+	$(RUN) NXF_OFFLINE=true nextflow run . -profile test --outdir results
+	@echo "Open results/report.html"
+
+test: lint tools ## Run every check and test, those in Nextflow, containers, Slurm and Galaxy too
+	$(PYTEST) --durations 15
+
+quick: lint ## Run the checks, and the tests that need only Python
+	$(PYTEST) -m "not system"
+
+lint: dev ## Run ruff and mypy
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+
+bench: dev ## Measure speed and memory
+	$(RUN) python benchmarks/bench.py
+
+image: ## Build the container image with Docker, Podman or Apptainer
+	@scripts/build_image.sh
+
+engines: ## Install Podman and Apptainer, and make a base image without a registry
+	@scripts/install_containers.sh
+
+forms: dev ## Rewrite Galaxy's option macros from the command line's options
+	$(RUN) python scripts/galaxy_forms.py
+
+lock: ## Pin the Python dependencies in requirements/
+	@scripts/install_python.sh
+	scripts/lock.sh
+
+version: ## Set the version everywhere: make version TO=1.2.3
+	$(PYTHON) scripts/set_version.py $(TO)
+
+dev:
+	@scripts/install_python.sh dev
+
+tools: dev engines
+	@scripts/install_python.sh galaxy planemo nf-core
+	@scripts/install_browser.sh
+	@scripts/install_nextflow.sh
+	@scripts/install_slurm.sh

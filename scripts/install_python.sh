@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# install_python.sh NAME...: install requirements/NAME.txt. `demo` and `dev` go into .venv, with the checkout itself;
+# any other gets an environment of its own, .tools/NAME. One that is up to date is left alone.
+source "$(dirname "$0")/common.sh"
+cd "$ROOT"
+
+PYTHON=${PYTHON:-python3}
+
+if ! have uv; then
+    "$PYTHON" -m ensurepip --version >/dev/null 2>&1 || apt_install python3-venv
+    "$PYTHON" -m venv "$TOOLS/uv"
+    "$TOOLS/uv/bin/pip" install --quiet --require-hashes -r requirements/uv.txt
+    ln -sf ../uv/bin/uv "$TOOLS/bin/uv"
+fi
+
+for name; do
+    case $name in
+    demo | dev) environment=.venv ;;
+    *) environment=$TOOLS/$name ;;
+    esac
+    # The wheel copies the scripts in bin/, so a change to them needs a new install too.
+    wanted=$(cat "requirements/$name.txt" $([ "$environment" != .venv ] || echo pyproject.toml bin/*.py) | cksum)
+    [ "$(cat "$environment/installed-$name" 2>/dev/null)" != "$wanted" ] || continue
+
+    "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+        fail "$PYTHON is older than 3.11. Name a newer one, as in: make PYTHON=python3.12"
+    echo "Installing requirements/$name.txt into $environment"
+    [ -x "$environment/bin/python" ] || uv venv --quiet --clear --python "$(command -v "$PYTHON")" "$environment"
+    install=(uv pip install --quiet --no-deps --python "$environment")
+    "${install[@]}" --require-hashes --compile-bytecode -r "requirements/$name.txt"
+    [ "$environment" != .venv ] || "${install[@]}" --no-build-isolation --reinstall --editable .
+    echo "$wanted" >"$environment/installed-$name"
+done

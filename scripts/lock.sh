@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Pin every Python dependency with its hashes. Pins are kept where they still fit; pass --upgrade to move them.
+source "$(dirname "$0")/common.sh"
+cd "$ROOT"
+
+upgrade=("$@")
+lock() {
+    local name=$1
+    shift
+    # MultiQC asks for the build of Polars for old processors, which would displace the fast one for methylfill too.
+    uv pip compile --quiet --generate-hashes --no-header --no-annotate --python-version 3.11 \
+        --no-emit-package polars-runtime-compat \
+        --output-file "requirements/$name.txt" ${upgrade[@]+"${upgrade[@]}"} "$@"
+}
+
+lock uv --universal - <<<uv
+lock dev --universal pyproject.toml --all-extras --group dev requirements/build.in
+lock demo --universal pyproject.toml --extra multiqc requirements/build.in --constraints requirements/dev.txt
+lock image --universal pyproject.toml --all-extras requirements/build.in --constraints requirements/dev.txt
+
+# Programs that only the tests drive. Their dependencies conflict, so each has its own environment.
+for program in galaxy planemo nf-core; do
+    lock "$program" --python-platform linux - <<<"$program"
+done
