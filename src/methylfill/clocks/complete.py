@@ -1,0 +1,87 @@
+"""Give every clock CpG a value and a standard error."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from methylfill.clocks.gather import Extract
+from methylfill.clocks.locate import plain_sites
+from methylfill.dataset import GAP_KINDS, Dataset, Source
+from methylfill.genome.sites import Sites
+from methylfill.grid import Floats, Grid, Ints, Mask
+from methylfill.impute.options import FillOptions
+from methylfill.impute.stage import fill
+from methylfill.qc.gaps import find_gaps
+from methylfill.qc.sex import LETTERS
+from methylfill.reference.load import load_panel
+
+
+@dataclass(frozen=True, eq=False)
+class Completed:
+    """Grids over the columns of `evidence`. Only the needed columns are complete."""
+
+    evidence: Dataset  # The measured values, with each sample's group and sex settled.
+    kinds: np.ndarray  # The kind of each gap.
+    values: Floats  # What the scores use.
+    centres: Floats  # boost's estimates. They differ from `values` only where another method filled the cell.
+    errors: Floats  # Their standard errors.
+
+
+def widen(extract: Extract, probes: Ints, sites: pl.DataFrame) -> Extract:
+    """Add empty columns for the probes that the matrix lacks."""
+    dataset = extract.dataset
+
+    def padded(grid: Grid | None, value: float) -> Grid | None:
+        return None if grid is None else np.pad(np.asarray(grid), ((0, 0), (0, len(probes))), constant_values=value)
+
+    betas = padded(dataset.betas, np.nan)
+    assert betas is not None
+    cpgs = pl.concat([plain_sites(dataset.cpgs), sites])
+    if "probe" in dataset.cpgs.columns:
+        cpgs = cpgs.with_columns(dataset.cpgs["probe"].cast(pl.String).extend_constant(None, len(probes)))
+    places = extract.places.copy()
+    places[probes] = dataset.shape[1] + np.arange(len(probes))
+    layers = padded(dataset.source, Source.MISSING), padded(dataset.error, 0), padded(dataset.depth, 0)
+    return replace(extract, dataset=Dataset(betas, dataset.samples, cpgs, *layers, dataset.meta), places=places)
+
+
+def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptions) -> Completed:
+    """Values that are already filled stay. The matrix's open gaps go to the chosen method, and the rest to boost."""
+    gaps = find_gaps(dataset, Sites.of(dataset.cpgs))
+    kinds, source = gaps.kinds(), dataset.sources()
+    sex = [LETTERS[code] for code in gaps.sex.tolist()]
+    samples = dataset.samples.select("sample_id", platform=pl.Series(gaps.groups), sex=pl.Series(sex, dtype=pl.String))
+    meta = {"genome": dataset.meta.get("genome")}
+    evidence = Dataset(dataset.measured(), samples, dataset.cpgs, depth=dataset.depth, meta=meta)
+    fillable = needed & (kinds >= min(GAP_KINDS)) & (kinds <= max(GAP_KINDS))
+
+    def filled(cells: Mask, options: FillOptions) -> Dataset:
+        # The other gaps are closed with a reason, so that no work is spent on them.
+        closed = np.where(cells, np.uint8(Source.MISSING), (source != 0) * np.uint8(Source.NO_EVIDENCE))
+        its_kinds = [kind for kind in GAP_KINDS if (cells & (kinds == np.uint8(kind))).any()]
+        return fill(replace(evidence, source=closed), options, its_kinds)
+
+    values = np.asarray(dataset.betas)
+    errors = np.zeros_like(values) if dataset.error is None else np.asarray(dataset.error)
+    other_kinds = [kind for kind in GAP_KINDS if filling.method_for(kind.name.lower()) != "boost"]
+    if other_kinds and (cells := fillable & in_matrix & (source == Source.MISSING) & np.isin(kinds, other_kinds)).any():
+        values = np.where(cells, np.asarray(filled(cells, replace(filling, max_error=None)).betas), values)
+    centres = values
+    without_error = fillable & (np.isnan(values) | ~(errors > 0))
+    for cells, reference in _by_reference(without_error, kinds, evidence, filling.reference):
+        if cells.any():
+            boosted = filled(cells, FillOptions(reference=reference, seed=filling.seed))
+            centres = np.where(cells, np.asarray(boosted.betas), centres)
+            errors = errors if boosted.error is None else np.where(cells, np.asarray(boosted.error), errors)
+    return Completed(evidence, kinds, np.where(np.isnan(values), centres, values), centres, errors)
+
+
+def _by_reference(cells: Mask, kinds: np.ndarray, evidence: Dataset, reference: str) -> list[tuple[Mask, str]]:
+    """The blood reference stands in at the CpGs that the user's panel lacks too."""
+    unshared = cells & (kinds == np.uint8(Source.UNSHARED))
+    panel = load_panel(reference, evidence) if reference != "blood" and unshared.any() else None
+    if panel is None:
+        return [(cells, reference)]
+    beyond = unshared & np.isnan(panel.betas).all(axis=0)
+    return [(cells & ~beyond, reference), (beyond, "blood")]

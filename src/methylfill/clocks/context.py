@@ -1,0 +1,50 @@
+"""Choose the columns of a large matrix from which the clock CpGs are filled."""
+
+import numpy as np
+import polars as pl
+
+from methylfill.clocks.locate import plain_sites
+from methylfill.genome.sites import Sites
+from methylfill.grid import Ints
+
+MOST_CPGS = 60_000
+MOST_CELLS = 4_000_000
+NEIGHBOURS = 3  # On each side.
+RUN = 8  # Training CpGs come in runs along the genome, so that they have neighbours too.
+
+
+def context_columns(cpgs: pl.DataFrame, samples: int, clock_columns: Ints, absent: pl.DataFrame) -> Ints:
+    """Ascending. The clock CpGs and the neighbours of absent ones; then, while there is room, the others' neighbours,
+    nearest first, and a seeded draw of the rest."""
+    room = min(MOST_CPGS, MOST_CELLS // samples)
+    if cpgs.height <= room:
+        return np.arange(cpgs.height)
+    needed, spare = [clock_columns], []
+    order: Ints = np.arange(cpgs.height)
+    if "pos" in cpgs.columns and (len(clock_columns) < room or absent["pos"].is_not_null().any()):
+        coordinates, wanted = _coordinates(cpgs, absent)
+        order = np.argsort(coordinates, kind="stable")
+        along = coordinates[order]
+        own = coordinates[clock_columns]
+        for step in range(NEIGHBOURS):
+            needed.append(order[_beside(along, wanted[wanted >= 0], step)])
+            spare.append(order[_beside(along, own[own >= 0], step)])
+    starts = np.random.default_rng(0).choice(cpgs.height // RUN, room // RUN, replace=False) * RUN
+    spare.append(order[(starts[:, None] + np.arange(RUN)).ravel()])
+    must = np.unique(np.concatenate(needed))
+    ranked = pl.Series(np.concatenate([must, *spare])).unique(maintain_order=True)
+    return np.sort(ranked[: max(room, len(must))].to_numpy())
+
+
+def _coordinates(cpgs: pl.DataFrame, absent: pl.DataFrame) -> tuple[Ints, Ints]:
+    """Of the matrix and of the absent CpGs, on one axis. One row per chromosome ties the two numberings together."""
+    ours = Sites.of(cpgs.select("chrom", "pos", probe_id=pl.repeat("", pl.len()))).coordinates()
+    chromosomes = plain_sites(cpgs.select(pl.col("chrom").unique()))
+    placed = absent.filter(pl.col("chrom").is_in(chromosomes["chrom"].drop_nulls().implode()))
+    both = pl.concat([placed, chromosomes]).with_columns(probe_id=pl.lit(""))
+    return ours, Sites.of(both).coordinates()[: placed.height]
+
+
+def _beside(along: Ints, places: Ints, step: int) -> Ints:
+    before, after = np.searchsorted(along, places) - 1 - step, np.searchsorted(along, places, "right") + step
+    return np.column_stack([before, after]).ravel().clip(0, len(along) - 1)

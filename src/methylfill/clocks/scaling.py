@@ -1,0 +1,66 @@
+"""What a clock does to betas before it weighs them, and which samples have too little data for it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from methylfill.clocks.gather import Extract
+from methylfill.clocks.layout import WHOLE_ARRAY, Layout
+from methylfill.clocks.model import Doubles
+from methylfill.grid import Floats
+from methylfill.qc.phrases import percent
+
+
+def refusals(name: str, layout: Layout, extract: Extract) -> list[str | None]:
+    """Per sample, why it gets no score."""
+    measured = extract.measured(layout.members[name])
+    limit = f"--min-measured asks for {percent(layout.min_measured)}"
+    reasons: list[str | None] = [
+        None if enough else f"{percent(share)} of its CpGs measured; {limit}" if share else "none of its CpGs measured"
+        for enough, share in zip(layout.enough(measured), measured.mean(axis=1), strict=True)
+    ]
+    scaling = layout.models[name].clock.scaling
+    if scaling == "z-score":
+        count, _, spread = _whole_array(extract)
+        needs = f"it scales each sample over the whole array, which needs {WHOLE_ARRAY:,} measured probes"
+        fine = (count >= WHOLE_ARRAY) & (spread > 0)
+    elif scaling == "quantile":
+        needs = f"too few of the {len(layout.background):,} background probes that it normalises on measured; {limit}"
+        count = np.count_nonzero(~np.isnan(extract.background), axis=1)
+        fine = (count / len(layout.background) >= layout.min_measured) & (count > 0)
+    else:
+        return reasons
+    return [reason or (None if ok else needs) for reason, ok in zip(reasons, fine, strict=True)]
+
+
+def scaled(name: str, layout: Layout, extract: Extract, tables: Sequence[Floats]) -> Doubles:
+    """Each samples × CpGs table of betas, as the clock takes it. NaN stays NaN."""
+    betas = np.stack(tables)
+    scaling = layout.models[name].clock.scaling
+    if scaling == "z-score":
+        _, mean, spread = _whole_array(extract)
+        return np.asarray((betas - mean[:, None]) / np.where(spread > 0, spread, np.nan)[:, None])
+    if scaling == "none":
+        return betas.astype(np.float64)
+    result = np.full(betas.shape, np.nan)
+    means = layout.background_means[layout.background >= 0]
+    for sample, background in enumerate(extract.background):
+        measured = ~np.isnan(background)
+        if measured.any():
+            result[:, sample] = _quantiles(betas[:, sample], np.sort(background[measured]), means[measured])
+    return np.where(np.isnan(betas), np.nan, result)
+
+
+def _whole_array(extract: Extract) -> tuple[Doubles, Doubles, Doubles]:
+    count, total, squares = extract.moments.T
+    mean = total / np.maximum(count, 1)
+    return count, mean, np.sqrt(np.maximum(squares - total * mean, 0) / np.maximum(count - 1, 1))
+
+
+def _quantiles(betas: Floats, background: Floats, target: Doubles) -> Doubles:
+    """The target's value at each beta's rank in the background. Ties take their mean rank.
+
+    Both hold only the probes that were measured, so a gap in the background moves no rank and needs no filling.
+    """
+    twice_rank = np.searchsorted(background, betas) + np.searchsorted(background, betas, "right") - 1
+    return np.asarray(target.take(twice_rank // 2, mode="clip") + target.take((twice_rank + 1) // 2, mode="clip")) / 2
