@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from methylfill.clocks.complete import Completed, boost_options
+from methylfill.clocks.complete import Completed
 from methylfill.clocks.model import Doubles
 from methylfill.dataset import GAP_KINDS, Source
 from methylfill.grid import Ints, Mask
@@ -92,7 +92,7 @@ def _rehearse(completed: Completed, columns: Ints, filling: FillOptions) -> tupl
     depth = None if evidence.depth is None else np.asarray(evidence.depth) * ~hidden
     masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), source=source, depth=depth)
     real_kinds = [kind for kind in GAP_KINDS if (completed.kinds[:, columns] == np.uint8(kind)).any()]
-    rehearsed = fill(masked, boost_options(filling), real_kinds)
+    rehearsed = fill(masked, FillOptions(reference=filling.reference, seed=filling.seed), real_kinds)
     errors = np.zeros_like(truth) if rehearsed.error is None else np.asarray(rehearsed.error)
     usable = hidden & (errors > 0)
     misses = np.divide(truth - np.asarray(rehearsed.betas), errors, out=np.zeros(truth.shape), where=usable)

@@ -16,12 +16,14 @@ from methylfill.dataset import Dataset, Source
 from methylfill.genome.options import GenomeOptions
 from methylfill.impute.options import FillOptions
 from methylfill.reference.align import on_probes
+from methylfill.reference.load import check_reference
 
 
 def score_clocks(
     dataset: Dataset, options: ClockOptions, filling: FillOptions, genome: GenomeOptions | None = None
 ) -> pl.DataFrame:
     """A row per sample and clock, for an annotated dataset that may or may not have been filled."""
+    check_reference(filling.reference)
     layout = Layout.of(dataset, options)
     if not layout.chosen:
         return pl.DataFrame(schema=SCHEMA)
