@@ -1,0 +1,53 @@
+"""missforest: each sample in turn is predicted from the others by a random forest."""
+
+import numpy as np
+
+from methylfill.grid import Floats
+from methylfill.impute.forest import forest_predict
+from methylfill.impute.options import FillOptions
+from methylfill.impute.problem import Cells, Problem, Solution
+from methylfill.impute.streaming import draw_cpgs, mean_filled, read_cpgs, refuse_size, solution
+
+TREES = 30
+ROUNDS = 2
+EXAMPLES = 40_000
+EXAMPLES_PER_TREE = 4000
+MOST_SAMPLES = 1000
+MOST_CELLS = 1 << 27
+
+
+def missforest(problem: Problem, options: FillOptions) -> Solution:
+    refuse_size("missforest", problem.shape[0], MOST_SAMPLES, "samples")
+    refuse_size("missforest", problem.shape[0] * problem.shape[1], MOST_CELLS, "cells")
+    trees, cpgs = options.trees or TREES, np.flatnonzero(problem.gaps.present.any(axis=0))
+    values = read_cpgs(problem.measured, problem.shape, cpgs)
+    missing, filled = np.isnan(values), np.ascontiguousarray(mean_filled(values).T)
+    counts = missing.sum(axis=1)
+    turns = [sample for sample in np.argsort(counts, kind="stable") if 0 < counts[sample] < len(cpgs)]
+
+    def described(rows: Floats, sample: int) -> tuple[Floats, Floats]:
+        """Trees cannot add, so they see the other samples' mean and deviations from it, and predict a deviation."""
+        level = (rows.sum(axis=1) - rows[:, sample]) / (rows.shape[1] - 1)
+        features = rows - level[:, None]
+        features[:, sample] = level
+        return features, level
+
+    rounds, converged = 0, False
+    while rounds < (options.max_iterations or ROUNDS) and not converged:
+        moved = 0.0
+        for sample in turns:
+            examples = filled[draw_cpgs(~missing[sample], options.training_cpgs or EXAMPLES, options.seed)]
+            features, level = described(examples, sample)
+            queries, base = described(filled[missing[sample]], sample)
+            deviations = (examples[:, sample] - level)[:, None]
+            estimate = (
+                base + forest_predict(features, deviations, queries, options, trees, EXAMPLES_PER_TREE, sample)[:, 0]
+            )
+            moved += float(np.square(estimate - filled[missing[sample], sample]).sum())
+            filled[missing[sample], sample] = estimate
+        rounds, converged = rounds + 1, bool(moved <= counts.sum() * options.tolerance**2)
+
+    filled[:, counts == len(cpgs)] = np.nan
+    samples, columns = np.nonzero(problem.wanted()[:, cpgs])
+    cells = Cells(samples, cpgs[columns], filled[columns, samples])
+    return solution(problem, [cells], trees=trees, iterations=rounds, converged=converged)

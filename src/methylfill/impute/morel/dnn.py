@@ -1,0 +1,69 @@
+"""morel-dnn: a network with one hidden layer for each pattern, trained now or saved earlier."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from numpy.typing import NDArray
+
+from methylfill.errors import MethylfillError
+from methylfill.impute.morel.network import NamedNetwork, Network
+from methylfill.impute.morel.tasks import Task, examples_of, fill_tasks, find_tasks
+from methylfill.impute.options import FillOptions
+from methylfill.impute.problem import Problem, Solution
+
+EXAMPLES = 50_000
+
+
+def solve(problem: Problem, options: FillOptions) -> Solution:
+    tasks, ids = find_tasks(problem, options, EXAMPLES), problem.dataset.samples["sample_id"].to_numpy()
+
+    def names(task: Task) -> tuple[list[str], list[str]]:
+        return ids[task.donors].tolist(), ids[task.targets].tolist()
+
+    if problem.model is None:
+        from methylfill.impute.morel.training import train_all
+
+        learnable = [task for task in tasks if task.learnable]
+        trained = train_all((examples_of(problem, task) for task in learnable), options)
+        networks = [NamedNetwork(*names(task), network) for task, network in zip(learnable, trained, strict=True)]
+    else:
+        networks = _saved_networks(problem.model, options)
+
+    def network_for(task: Task) -> Network | None:
+        donors, targets = names(task)
+        found = next(filter(None, (network.arranged(donors, targets) for network in networks)), None)
+        if found is None and problem.model is not None and (task.learnable or _has_values(problem, task)):
+            raise MethylfillError(_mismatch(networks, donors, targets, options))
+        return found
+
+    chosen = {task: network_for(task) for task in tasks}
+    arrays = {key: array for at, network in enumerate(networks) for key, array in network.arrays(str(at)).items()}
+    filled = fill_tasks(problem, tasks, chosen.__getitem__, trained=problem.model is None, device="cpu")
+    return replace(filled, model=arrays)
+
+
+def _has_values(problem: Problem, task: Task) -> bool:
+    """A group with no values at all can have had no network."""
+    return bool(problem.gaps.present[problem.gaps.groups[task.targets[0]]].any())
+
+
+def _saved_networks(arrays: Mapping[str, NDArray[Any]], options: FillOptions) -> list[NamedNetwork]:
+    try:
+        return [NamedNetwork.from_arrays(arrays, prefix) for prefix in dict.fromkeys(k.split("/")[0] for k in arrays)]
+    except (KeyError, ValueError) as fault:
+        raise MethylfillError(f"{options.model}: the model is damaged ({fault}). Train it again.") from fault
+
+
+def _mismatch(networks: list[NamedNetwork], donors: list[str], targets: list[str], options: FillOptions) -> str:
+    known = {name for network in networks for name in (*network.donors, *network.targets)}
+    unknown = [name for name in (*donors, *targets) if name not in known]
+    cause = (
+        f"the model was not trained on the sample {unknown[0]!r}"
+        if unknown
+        else f"no network in it predicts {targets[0]!r} from just the {len(donors)} samples that have the CpGs it lacks"
+    )
+    return (
+        f"{options.model}: {cause}. A network's inputs and outputs are particular samples: "
+        "give the samples and platforms that it was trained on, or leave out --model to train a new one."
+    )

@@ -1,0 +1,78 @@
+"""morel-knn: the mean of the CpGs that are nearest in the donors. One exact search serves all targets."""
+
+import numpy as np
+
+from methylfill.grid import Floats, Ints, spans
+from methylfill.impute.morel.tasks import Predictor, learn_and_fill
+from methylfill.impute.options import FillOptions
+from methylfill.impute.problem import Problem, Solution
+from methylfill.parallel import thread_map
+
+NEIGHBOURS = 5
+EXAMPLES = 250_000
+QUERIES_AT_ONCE = 256
+SLAB = 1024
+
+
+class Index:
+    """Examples in slabs by their mean. Two CpGs are at least as far apart as their means, which rules out most slabs."""
+
+    def __init__(self, features: Floats) -> None:
+        self.order = np.argsort(self.level(features), kind="stable")
+        self.slabs = list(spans(len(features), SLAB))
+        self.features = features[self.order]
+        levels = self.level(self.features)
+        self.low, self.high = (np.array([edge(levels[slab]) for slab in self.slabs]) for edge in (np.min, np.max))
+
+    @staticmethod
+    def level(rows: Floats) -> Floats:
+        return np.asarray(rows.sum(axis=1) / np.float32(np.sqrt(rows.shape[1])))
+
+    def nearest(self, queries: Floats, count: int) -> Ints:
+        """The `count` nearest examples of each query. Fastest for queries of a similar level."""
+        levels = self.level(queries)[:, None]
+        bounds = np.square(np.maximum(self.low - levels, levels - self.high).clip(0))
+        # Distances from products lose precision far from the origin.
+        origin = queries.mean(axis=0)
+        queries = queries - origin
+        norms = np.square(queries).sum(axis=1)
+        best, which = np.full((len(queries), count), np.inf, np.float32), np.zeros((len(queries), count), np.intp)
+        for number in np.argsort(bounds.mean(axis=0), kind="stable"):
+            asking = np.flatnonzero(bounds[:, number] < best[:, -1] + norms)
+            if not len(asking):
+                continue
+            examples = self.features[self.slabs[number]] - origin
+            # The squared distance, less the query's own norm.
+            scores = (-2 * queries[asking]) @ examples.T
+            scores += np.einsum("ij,ij->i", examples, examples)
+            rows = np.arange(len(asking))
+            while len(rows):
+                columns = scores.argmin(axis=1)
+                lowest = scores[rows, columns]
+                scores[rows, columns] = np.inf
+                closer = lowest < best[asking, -1]
+                asking, scores, rows = asking[closer], scores[closer], rows[: closer.sum()]
+                best[asking, -1], which[asking, -1] = lowest[closer], self.slabs[number].start + columns[closer]
+                ranks = np.argsort(best[asking], axis=1, kind="stable")
+                best[asking], which[asking] = best[asking[:, None], ranks], which[asking[:, None], ranks]
+        return self.order[which]
+
+
+def solve(problem: Problem, options: FillOptions) -> Solution:
+    neighbours = options.neighbours or NEIGHBOURS
+
+    def learn(features: Floats, targets: Floats) -> Predictor:
+        index, count = Index(features), min(neighbours, len(features))
+
+        def predict(queries: Floats) -> Floats:
+            order = np.argsort(Index.level(queries), kind="stable")
+            batches = [order[span] for span in spans(len(order), QUERIES_AT_ONCE)]
+            means = thread_map(lambda batch: targets[index.nearest(queries[batch], count)].mean(axis=1), batches)
+            predictions = np.empty((len(queries), targets.shape[1]), np.float32)
+            for batch, mean in zip(batches, means, strict=True):
+                predictions[batch] = mean
+            return predictions
+
+        return predict
+
+    return learn_and_fill(problem, options, learn, EXAMPLES, neighbours=neighbours)
