@@ -48,6 +48,10 @@ class OptionGroup:
         """The values to store with a result. Folders are left out of paths: results get shared."""
         return {name: value.name if isinstance(value, Path) else value for name, value in asdict(self).items()}
 
+    def outputs(self) -> list[Path]:
+        """The files that these options have a run write. Such options are named save_*."""
+        return [path for name, path in vars(self).items() if name.startswith("save_") and isinstance(path, Path)]
+
     def paths(self) -> list[Path]:
         """The existing files that these options name, none of which a run may overwrite."""
         values = (getattr(self, declared.name) for declared in fields(self) if not declared.name.startswith("save_"))

@@ -1,34 +1,73 @@
 """The commands that fill gaps."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from methylfill.cli.support import Inputs, Output
 from methylfill.genome.options import GenomeOptions
 from methylfill.impute.options import FillOptions
+from methylfill.impute.registry import METHODS
 from methylfill.io.options import ReadOptions
+from methylfill.io.write import check_output, write
+from methylfill.options import option
+from methylfill.qc.options import FilterOptions
+
+if TYPE_CHECKING:
+    from methylfill.dataset import Dataset
 
 
-def _fill(
-    inputs: list[Path], output: Path, filling: FillOptions, reading: ReadOptions, genome: GenomeOptions, stages: int
-) -> None:
-    from methylfill.dataset import GAP_KINDS
+@dataclass(frozen=True, kw_only=True)
+class MorelOptions(FillOptions):
+    method: str = option("morel-rf", "Fills the gaps that a whole platform shares.", choices=list(METHODS))
+
+
+@dataclass(frozen=True, kw_only=True)
+class OsmiOptions(FillOptions):
+    method: str = option("osmi", "Fills every kind of gap that it can; boost fills the rest.", choices=list(METHODS))
+
+
+def prepare(inputs: list[Path], filtering: FilterOptions, reading: ReadOptions, genome: GenomeOptions) -> "Dataset":
     from methylfill.genome.annotate import annotate
-    from methylfill.impute.stage import fill
-    from methylfill.io.write import write
     from methylfill.load import load
+    from methylfill.qc.filters import apply_filters
 
-    write(fill(annotate(load(inputs, reading, genome), genome), filling, GAP_KINDS[:stages]), output)
-
-
-def impute(inputs: Inputs, output: Output, filling: FillOptions, reading: ReadOptions, genome: GenomeOptions) -> None:
-    """Fill every gap, and write the matrix."""
-    _fill(inputs, output, filling, reading, genome, stages=3)
+    return annotate(apply_filters(load(inputs, reading, genome), filtering), genome)
 
 
-def sporadic(inputs: Inputs, output: Output, filling: FillOptions, reading: ReadOptions, genome: GenomeOptions) -> None:
-    """Fill gaps at CpGs that the sample's own platform has."""
-    _fill(inputs, output, filling, reading, genome, stages=1)
+def finish(filled: "Dataset", output: Path) -> None:
+    from methylfill.report.summary import print_summary
+
+    write(filled, output)
+    print_summary(filled, [output])
 
 
-COMMANDS: dict[str, Callable[..., None]] = {"impute": impute, "sporadic": sporadic}
+def _command(options: type[FillOptions], stages: int, description: str) -> Callable[..., None]:
+    """A command that fills the first `stages` kinds of gap, where no earlier stage has."""
+
+    def command(
+        inputs: Inputs,
+        output: Output,
+        filling: FillOptions,
+        filtering: FilterOptions,
+        reading: ReadOptions,
+        genome: GenomeOptions,
+    ) -> None:
+        check_output(output)
+        from methylfill.dataset import GAP_KINDS
+        from methylfill.impute.stage import fill
+
+        finish(fill(prepare(inputs, filtering, reading, genome), filling, GAP_KINDS[:stages]), output)
+
+    command.__annotations__["filling"] = options
+    command.__doc__ = description
+    return command
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "impute": _command(FillOptions, 3, "Fill every gap, and write the matrix."),
+    "sporadic": _command(FillOptions, 1, "Fill gaps at CpGs that the sample's own platform has."),
+    "morel": _command(MorelOptions, 2, "Fill CpGs that a whole platform lacks, after any sporadic gaps."),
+    "osmi": _command(OsmiOptions, 3, "Fill the gaps still open, from each sample's neighbouring CpGs."),
+}

@@ -23,6 +23,8 @@ from methylfill.cli import (
 from methylfill.cli.support import as_command
 from methylfill.errors import MethylfillError
 
+OUT_OF_MEMORY = 137  # As if the kernel had killed it, so that workflow engines retry with more.
+
 # A name of two words is a subcommand.
 COMMANDS: dict[str, Callable[..., None]] = {
     name: function
@@ -82,3 +84,8 @@ def main(command: Sequence[str] = ()) -> None:
         build_app()([*command, *sys.argv[1:]], prog_name="methylfill")
     except MethylfillError as fault:
         sys.exit(f"Error: {fault}")
+    except OSError as fault:
+        sys.exit(f"Error: {fault}. Check the path, its permissions and the free space, in TMPDIR too.")
+    except MemoryError:
+        typer.echo("Error: out of memory. Give the job more, or use fewer --threads.", err=True)
+        sys.exit(OUT_OF_MEMORY)

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from methylfill import progress
+from methylfill.errors import MethylfillError
 from methylfill.io.atomic import refuse_overwrite
 from methylfill.options import OptionGroup, flag
 from methylfill.parallel import limit_threads, size_library_pools
@@ -53,14 +55,17 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def command(*, threads: int | None, **values: Any) -> None:
-        with limit_threads(threads):
+        with limit_threads(threads), progress.show():
             size_library_pools()
             built = {
                 name: group(**{declared.name: values.pop(declared.name) for declared in fields(group)})
                 for name, group in groups.items()
             }
-            if values.get("output"):
-                protect_inputs([values["output"]], values.get("inputs") or [], built.values())
+            outputs = [values["output"]] if values.get("output") else []
+            outputs += [path for group in built.values() for path in group.outputs()]
+            if len({path.resolve() for path in outputs}) < len(outputs):
+                raise MethylfillError(f"{outputs[-1]}: two outputs would be written here. Give each its own name.")
+            protect_inputs(outputs, values.get("inputs") or [], built.values())
             function(**values, **built)
 
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

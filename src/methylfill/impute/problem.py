@@ -1,10 +1,11 @@
 """What an imputer is given and what it gives back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from methylfill.dataset import Dataset, Source
 from methylfill.genome.sites import Sites
@@ -23,6 +24,7 @@ class Problem:
     gaps: Gaps
     kinds: tuple[Source, ...]  # The kinds of gap to fill.
     panel: Panel | None = None
+    model: Mapping[str, NDArray[Any]] | None = None  # One that an earlier run saved.
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -75,3 +77,4 @@ class Solution:
 
     cells: Iterable[Cells]
     details: dict[str, Any] = field(default_factory=dict)
+    model: dict[str, NDArray[Any]] = field(default_factory=dict)  # What --save-model stores.

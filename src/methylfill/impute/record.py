@@ -72,6 +72,7 @@ def record(problem: Problem, estimates: Estimates, max_error: float | None) -> t
 
         cell = found["cell"].astype(np.intp)
         usable = (flat_sources[cell] == np.uint8(Source.NO_EVIDENCE)) & np.isfinite(found["value"])
+        usable &= kinds[cell] != np.uint8(Source.NO_EVIDENCE)
         if max_error is not None:
             doubtful = usable & (found["error"] > max_error)
             flat_sources[cell[doubtful]] = Source.TOO_UNCERTAIN

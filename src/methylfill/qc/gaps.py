@@ -25,6 +25,7 @@ class Gaps:
     group_kinds: NDArray[np.uint8]  # groups × CpGs: the Source code of a gap there.
     missing_bits: NDArray[np.uint8]  # samples × CpGs, packed: cells that were not measured.
     on_y: Mask
+    empty: Mask  # Per sample: nothing was measured, so any value would be invented.
 
     @property
     def present(self) -> Mask:
@@ -40,6 +41,7 @@ class Gaps:
         """Per cell: MEASURED, the kind of its gap, or the reason that it stays empty."""
         kinds = self.group_kinds[self.groups[samples], cpgs]
         kinds[np.ix_(self.sex[samples] == FEMALE, self.on_y[cpgs])] = Source.FEMALE_CHRY
+        kinds[self.empty[samples]] = Source.NO_EVIDENCE
         kinds *= self.missing(samples, cpgs)
         return kinds
 
@@ -60,7 +62,9 @@ def find_gaps(dataset: Dataset, sites: Sites) -> Gaps:
     kinds = np.unpackbits(lacking, axis=1, count=width) + np.uint8(Source.SPORADIC)
     kinds[:, np.unpackbits(np.bitwise_and.reduce(lacking), count=width).view(np.bool_)] = Source.UNSHARED
     kinds[:, ~sites.methylation] = Source.NOT_METHYLATION
-    return Gaps(groups, names, sex, kinds, bits, sites.on_y)
+    methylation = np.packbits(sites.methylation)
+    empty = np.array([not (methylation & ~row).any() for row in bits])
+    return Gaps(groups, names, sex, kinds, bits, sites.on_y, empty)
 
 
 def _groups(dataset: Dataset, bits: NDArray[np.uint8], sites: Sites) -> tuple[Ints, list[str]]:

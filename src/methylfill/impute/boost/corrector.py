@@ -1,0 +1,100 @@
+"""Learn the correction and the error from examples, and calibrate both on examples that were not learnt from."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from methylfill.grid import Floats, Ints
+from methylfill.impute.boost.bands import FOLDS
+from methylfill.impute.boost.description import Description
+from methylfill.impute.boost.examples import Examples
+from methylfill.impute.boost.network import Network
+
+FEWEST_TO_LEARN = 300
+FEWEST_TO_CALIBRATE = 20
+CELLS_SHOWN = 600_000
+MOST_PASSES = 15
+HUBER = 0.15
+HELD_OUT_DRAWS = 50_000
+SMALLEST_ERROR = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Cells that were not learnt from, drawn so that they are as hard as the real gaps."""
+
+    truth: Floats
+    estimate: Floats
+    error: Floats
+    baseline: Floats
+    relation: Ints
+    distinct: int
+
+
+@dataclass(frozen=True, eq=False)
+class Corrector:
+    """Without examples it leaves the base as it is, and gives a wide error."""
+
+    network: Network | None = None
+    trust: float = 1.0  # The share of the correction that held up on unseen cells.
+    error_factor: float = 1.5
+
+    def apply(self, cells: Description) -> tuple[Floats, Floats]:
+        """Values and their standard errors."""
+        if self.network is None:
+            return self._finish(cells, np.zeros((2, len(cells)), np.float32))
+        return self._finish(cells, self.network.outputs(cells.features).mean(axis=0))
+
+    def _finish(self, cells: Description, outputs: Floats) -> tuple[Floats, Floats]:
+        values = (cells.base + cells.scale * outputs[0] * self.trust).clip(0, 1)
+        errors = cells.scale * np.exp(outputs[1].clip(-8, 5)) * self.error_factor
+        return values, errors.clip(SMALLEST_ERROR, 0.5)
+
+    @classmethod
+    def fit(
+        cls, examples: Examples | None, real: Description, squared: bool, random: np.random.Generator
+    ) -> tuple[Self, HeldOut | None]:
+        """`squared` aims at the mean; otherwise the aim is near the median, which suits cohorts' long tails."""
+        if examples is None or len(examples.truth) < FEWEST_TO_CALIBRATE:
+            return cls(), None
+        cells, count = examples.description, len(examples.truth)
+        target = (examples.truth - cells.base) / cells.scale
+        # Few examples afford several members, which steadies the result and lets every example serve as unseen.
+        members = int(np.clip(CELLS_SHOWN // (count * 8), 1, FOLDS))
+        lessons = [np.flatnonzero(examples.fold != fold) for fold in range(members)]
+        unseen = np.flatnonzero(examples.fold < members)
+        if min(map(len, lessons)) < FEWEST_TO_LEARN or len(unseen) < FEWEST_TO_CALIBRATE:
+            corrector, unseen, outputs = cls(error_factor=1.0), np.arange(count), np.zeros((2, count), np.float32)
+        else:
+            weight = cells.scale * examples.trust
+            passes = min(MOST_PASSES, CELLS_SHOWN / len(lessons[0]))
+            network = Network.train(
+                cells.features, target, weight / weight.mean(), lessons, passes, 10 if squared else HUBER, random
+            )
+            outputs = network.outputs(cells.features[:, unseen])[examples.fold[unseen], :, np.arange(len(unseen))].T
+            shares = np.linspace(0, 1, 11, dtype=np.float32)
+            misses = np.abs(target[unseen] - shares[:, None] * outputs[0]) ** (2 if squared else 1) @ weight[unseen]
+            corrector = cls(network, float(shares[misses.argmin()]), 1.0)
+
+        estimate, error = corrector._finish(cells[unseen], outputs)
+        drawn = _draw_like(error, corrector.apply(real)[1], random)
+        truth, estimate, error, picked = examples.truth[unseen][drawn], estimate[drawn], error[drawn], unseen[drawn]
+        factor = float(np.sqrt(np.square(truth - estimate).mean() / np.square(error).mean()))
+        error = (error * factor).clip(SMALLEST_ERROR, 0.5)
+        held_out = HeldOut(truth, estimate, error, cells.baseline[picked], examples.relation[picked], len(unseen))
+        return replace(corrector, error_factor=factor), held_out
+
+
+def _draw_like(errors: Floats, real_errors: Floats, random: np.random.Generator) -> Ints:
+    """Indices into `errors`, drawn so that their predicted errors are spread like those of the real gaps."""
+    strata = np.array_split(np.argsort(errors, kind="stable"), int(np.clip(len(errors) // 200, 1, 20)))
+    edges = [errors[stratum[0]] for stratum in strata[1:]]
+    if len(set(edges)) < len(edges) or np.ptp(errors) == 0:
+        strata, edges = [np.arange(len(errors))], []
+    shares = np.bincount(np.searchsorted(edges, real_errors), minlength=len(strata)) / len(real_errors)
+    drawn = [
+        np.resize(random.permutation(stratum), round(share * HELD_OUT_DRAWS))
+        for stratum, share in zip(strata, shares, strict=True)
+    ]
+    return random.permutation(np.concatenate(drawn))

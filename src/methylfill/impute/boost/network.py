@@ -1,0 +1,106 @@
+"""A tiny neural network that gives a correction and the log of its likely error. A few members share each product."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from methylfill.grid import Floats, Ints, spans
+
+HIDDEN = (48, 24)
+BATCH = 512
+PEAK_RATE = 0.01
+DECAY = 0.05
+ERROR_LOSS_SHARE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Each layer is members × outputs × (inputs + 1); the last column is the bias."""
+
+    low: Floats
+    high: Floats
+    centre: Floats
+    gain: Floats
+    layers: list[Floats]
+
+    def inputs(self, features: Floats) -> Floats:
+        """Standardised, with a row of ones. Held to the range seen in training, so that nothing is extrapolated."""
+        inputs = np.ones((len(features) + 1, features.shape[1]), np.float32)
+        np.clip(features, self.low, self.high, out=inputs[:-1])
+        inputs[:-1] -= self.centre
+        inputs[:-1] *= self.gain
+        return inputs
+
+    def outputs(self, features: Floats) -> Floats:
+        """members × 2 × cells."""
+        parts = [_forward(self.layers, self.inputs(features[:, span]))[-1] for span in spans(features.shape[1], 2048)]
+        return np.concatenate(parts, axis=-1)
+
+    @classmethod
+    def train(
+        cls,
+        features: Floats,
+        target: Floats,
+        weight: Floats,
+        lessons: list[Ints],
+        passes: float,
+        huber: float,
+        random: np.random.Generator,
+    ) -> Self:
+        """Train one member on each list of cells, by Adam. The loss is squared up to `huber`, and absolute past it."""
+        spread = features.std(axis=1, keepdims=True)
+        sizes = (len(features), *HIDDEN, 2)
+        shapes = [(len(lessons), outputs, inputs + 1) for inputs, outputs in pairwise(sizes)]
+        weights, gradient, momentum, power = np.zeros((4, sum(np.prod(shapes, axis=1))), np.float32)
+        layers, gradients = _views(weights, shapes), _views(gradient, shapes)
+        for layer in layers[:-1]:
+            layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) / np.sqrt(layer.shape[-1])
+        layers[-1][:, 1, -1] = np.log(np.abs(target).mean() + 1e-3)
+        network = cls(
+            features.min(axis=1, keepdims=True),
+            features.max(axis=1, keepdims=True),
+            features.mean(axis=1, keepdims=True),
+            (spread > 1e-5) / np.maximum(spread, 0.1),
+            layers,
+        )
+        rows = np.ascontiguousarray(network.inputs(features).T)
+        batch = BATCH // min(len(lessons), 2)
+        steps = int(passes * len(lessons[0]) / batch)
+        schedule = np.stack([np.resize(random.permutation(cells), (steps, batch)) for cells in lessons], axis=1)
+        unit = np.float32(1 / min(huber, float(np.sqrt(np.square(target).mean())) + 1e-3))
+        for step, cells in enumerate(schedule, 1):
+            activations = _forward(layers, rows.take(cells, axis=0).transpose(0, 2, 1))
+            slope = activations.pop()
+            miss = slope[:, 0] - target[cells]
+            slope[:, 0] = miss.clip(-huber, huber) * unit * weight[cells]
+            # The slope of a Laplace log-likelihood, whose best scale is the mean absolute error.
+            slope[:, 1] = ERROR_LOSS_SHARE * np.maximum(1 - np.abs(miss) * np.exp(-slope[:, 1].clip(-8, 8)), -20)
+            for index in reversed(range(len(layers))):
+                np.matmul(slope, activations[index].transpose(0, 2, 1), out=gradients[index])
+                if index:
+                    slope = layers[index][..., :-1].transpose(0, 2, 1) @ slope
+                    slope *= activations[index][:, :-1] > 0
+            rate = PEAK_RATE * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
+            # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
+            momentum += 0.1 * (gradient - momentum) + 1e-12
+            power += 0.01 * (np.square(gradient) - power) + 1e-12
+            weights *= 1 - rate * DECAY
+            weights -= (rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)) * momentum / (np.sqrt(power) + 1e-3)
+        return network
+
+
+def _views(flat: Floats, shapes: list[tuple[int, int, int]]) -> list[Floats]:
+    parts = np.split(flat, np.cumsum(np.prod(shapes, axis=1))[:-1])
+    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+
+def _forward(layers: list[Floats], inputs: Floats) -> list[Floats]:
+    activations = [inputs]
+    for layer in layers[:-1]:
+        hidden = np.empty((len(layer), layer.shape[1] + 1, inputs.shape[-1]), np.float32)
+        np.matmul(layer, activations[-1], out=hidden[:, :-1])
+        hidden[:, -1] = 1
+        activations.append(np.maximum(hidden, np.zeros(inputs.shape[-1], np.float32), out=hidden))
+    return [*activations, layers[-1] @ activations[-1]]

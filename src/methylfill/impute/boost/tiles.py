@@ -1,0 +1,113 @@
+"""Runs of neighbouring CpGs in all samples: the unit in which boost learns, predicts and is sharded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from methylfill.grid import Floats, Grid, Ints, Mask, allocate, sample_blocks, spans, take
+from methylfill.impute.problem import Problem
+from methylfill.parallel import thread_each
+
+AUTOSOME, CHR_X, CHR_Y = 0, 1, 2
+FAR = 1 << 34
+TILE_CELLS = 1 << 20
+HALF_WEIGHT_DEPTH = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """The last axis of every array is the CpG, in genome order. Only measured values are here, never filled ones."""
+
+    values: Floats  # samples × CpGs
+    weights: Floats | None  # samples × CpGs: how far each value's read depth lets it be trusted. None for arrays.
+    panel: Floats  # donors × CpGs
+    group_kinds: NDArray[np.uint8]  # groups × CpGs, as in Gaps
+    coordinates: NDArray[np.int64]
+    relation: Ints
+    chromosome: Ints  # AUTOSOME, CHR_X or CHR_Y
+
+    @property
+    def width(self) -> int:
+        return len(self.coordinates)
+
+    def __getitem__(self, cpgs: slice | Ints) -> Self:
+        def cut(array: Any) -> Any:
+            return array[..., cpgs] if isinstance(cpgs, slice) else array.take(cpgs, axis=-1)
+
+        return type(self)(*(None if array is None else cut(array) for array in vars(self).values()))
+
+    def hiding(self, cells: Mask) -> Self:
+        return replace(self, values=np.where(cells, np.float32(np.nan), self.values))
+
+    @classmethod
+    def join(cls, tiles: Sequence[Self]) -> Self:
+        columns = zip(*(vars(tile).values() for tile in tiles), strict=True)
+        joined: list[Any] = [None if arrays[0] is None else np.concatenate(arrays, axis=-1) for arrays in columns]
+        return cls(*joined)
+
+
+@dataclass(frozen=True)
+class Tiling:
+    """Where tiles begin and end. It depends on the matrix's shape alone, so no split of the job changes a result."""
+
+    samples: int
+    cpgs: int
+
+    @property
+    def window(self) -> int:
+        """CpGs in one of the runs that are drawn for training."""
+        return int(np.clip(self.cpgs // 40, 1, 128))
+
+    @property
+    def width(self) -> int:
+        return int(np.clip(TILE_CELLS // self.samples, 1024, 1 << 16)) // self.window * self.window
+
+    def cores(self) -> Iterator[slice]:
+        return spans(self.cpgs, self.width)
+
+    def with_halo(self, core: slice) -> slice:
+        halo = min(self.width // 32, 512)
+        return slice(max(core.start - halo, 0), min(core.stop + halo, self.cpgs))
+
+
+class Genome:
+    """A problem's evidence, sorted along the genome."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.tiling = Tiling(*problem.shape)
+        self.order = problem.sites.genome_order()
+        self._problem = problem
+        self._values = allocate(problem.shape, np.float32)
+        depth = problem.dataset.depth
+        self._depth: Grid | None = None if depth is None else take(depth, cpgs=self.order)
+
+        def sort(block: slice) -> None:
+            self._values[block, :] = problem.measured(block).take(self.order, axis=1)
+
+        thread_each(sort, sample_blocks(problem.shape))
+
+    def __getitem__(self, span: slice) -> Tile:
+        problem, cpgs = self._problem, self.order[span]
+        sites = problem.sites[cpgs]
+        weights = None
+        if self._depth is not None:
+            depth = self._depth[:, span].astype(np.float32)
+            weights = np.where(depth > 0, depth / (depth + HALF_WEIGHT_DEPTH), np.float32(1))
+        return Tile(
+            values=self._values[:, span],
+            weights=weights,
+            panel=np.empty((0, len(cpgs)), np.float32) if problem.panel is None else problem.panel.betas[:, cpgs],
+            group_kinds=problem.gaps.group_kinds[:, cpgs],
+            coordinates=np.where(sites.placed, sites.coordinates(), -FAR * (1 + np.arange(span.start, span.stop))),
+            relation=sites.relation,
+            chromosome=np.int8(CHR_X) * sites.on_x + np.int8(CHR_Y) * sites.on_y,
+        )
+
+    def windows(self, numbers: Ints) -> Tile:
+        """These windows, given in ascending order, as one tile."""
+        size = self.tiling.window
+        runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+        return Tile.join([self[run[0] * size : min((run[-1] + 1) * size, self.tiling.cpgs)] for run in runs])
