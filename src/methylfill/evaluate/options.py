@@ -1,12 +1,13 @@
 """Options of the evaluate command."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from methylfill.errors import MethylfillError
 from methylfill.impute.registry import METHODS
 from methylfill.options import OptionGroup, flag, option
 
-PROTOCOLS = ("gaps", "random", "blocks", "single", "grid", "density")
+PROTOCOLS = ("gaps", "random", "blocks", "single", "grid", "density", "platform")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,15 +16,21 @@ class EvaluateOptions(OptionGroup):
     protocols: str = option(
         "gaps",
         "How to hide values, or 'all': gaps (like your own), random (scattered cells), blocks (CpGs in half the "
-        "samples), single (one sample at a time), grid (by numbers of samples and CpGs), density (thinned arrays).",
+        "samples), single (one sample at a time), grid (by numbers of samples and CpGs), density (thinned arrays), "
+        "platform (the CpGs that are not in --keep-cpgs).",
     )
+    rank_by: str = option("mae", "The measure that orders the methods.", choices=("mae", "rmse", "rae", "r2"))
     hide: float = option(0.1, "Share of the measured values to hide.", minimum=0.001, maximum=0.9)
     block_shares: str = option("0.1,0.3,0.5", "Shares of the CpGs that the blocks protocol hides.")
     grid_samples: str = option("1,2,5,10,50,100,500,1000,1500", "Numbers of samples for the grid protocol.")
     grid_cpgs: str = option("400,1000,3000,5000", "Numbers of CpGs for the grid protocol.")
     densities: str = option("1,0.5,0.25,0.1", "Shares of the CpGs that the density protocol keeps.")
+    keep_cpgs: Path | None = option(None, "For the platform protocol: a list of the CpGs of the platform to imitate.")
     single_samples: int = option(3, "Samples that the single and density protocols try.", minimum=1)
     repeats: int = option(1, "Times to repeat each experiment, hiding other values.", minimum=1, maximum=1000)
+    split_column: str | None = option(
+        None, "Hide blocks in one group of this sheet column, and not in a random half of the samples."
+    )
     compare_column: str | None = option(
         None, "Sheet column whose groups define differentially methylated CpGs. Default: group, if there is one."
     )
@@ -33,7 +40,8 @@ class EvaluateOptions(OptionGroup):
     def __post_init__(self) -> None:
         super().__post_init__()
         self.method_names()
-        self.protocol_names()
+        if ("platform" in self.protocol_names()) != (self.keep_cpgs is not None):
+            raise MethylfillError("--protocols platform and --keep-cpgs go together. Give both or neither.")
         for name in ("block_shares", "densities"):
             self.shares(name)
         for name in ("grid_samples", "grid_cpgs"):
@@ -43,7 +51,11 @@ class EvaluateOptions(OptionGroup):
         return None if self.methods is None else self._names("methods", list(METHODS))
 
     def protocol_names(self) -> list[str]:
-        return self._names("protocols", list(PROTOCOLS))
+        return [
+            name
+            for name in self._names("protocols", list(PROTOCOLS))
+            if name != "platform" or self.keep_cpgs or name in self._items("protocols")
+        ]
 
     def shares(self, name: str) -> list[float]:
         try:

@@ -1,7 +1,7 @@
 """The self-check of the methods that have none of their own: run again on an excerpt, with measured cells hidden."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,8 +23,7 @@ FEWEST_HIDDEN_CPGS = 20
 
 def for_trial(options: FillOptions) -> FillOptions:
     """A trial saves no model, and loads none: a saved model may have seen the hidden values."""
-    unset: dict[str, Any] = {each.name: None for each in fields(options) if each.name.startswith(("save_", "load_"))}
-    return replace(options, max_error=None, **unset)
+    return replace(options, max_error=None, model=None, save_model=None)
 
 
 def self_check(

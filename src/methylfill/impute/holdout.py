@@ -31,10 +31,14 @@ class Holdout:
 
     def baseline(self) -> Floats:
         values = self.problem.measured()
-        axis, index = (1, self.samples) if self.kind == Source.UNSHARED else (0, self.cpgs)
-        counts = np.isfinite(values).sum(axis=axis)
-        means = np.where(counts, np.nansum(values, axis=axis, dtype=np.float64) / np.maximum(counts, 1), 0.5)
-        return np.asarray(means[index], np.float32)
+        return cpg_means(values.T)[self.samples] if self.kind == Source.UNSHARED else cpg_means(values)[self.cpgs]
+
+
+def cpg_means(values: Floats) -> Floats:
+    """Of each column; a half where it has no value."""
+    counts = np.isfinite(values).sum(axis=0)
+    means = np.nansum(values, axis=0, dtype=np.float64) / np.maximum(counts, 1)
+    return np.where(counts, means, 0.5).astype(np.float32)
 
 
 def hold_out(problem: Problem, kind: Source, hidden: Mask) -> Holdout:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from methylfill.errors import MethylfillError
 from methylfill.options import OptionGroup, option
 
+MOST_PROBES = 5_000_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class SimulateOptions(OptionGroup):
@@ -26,5 +28,7 @@ class SimulateOptions(OptionGroup):
         super().__post_init__()
         if self.block_rate + self.unshared_rate > 1:
             raise MethylfillError("--block-rate and --unshared-rate add up to more than 1. Lower one of them.")
+        if self.ids == "probes" and self.n_cpgs > MOST_PROBES:
+            raise MethylfillError(f"--n-cpgs is over {MOST_PROBES:,}, too many for an array. Give --ids positions.")
         if not self.format.replace(".", "").isalnum():
             raise MethylfillError(f"--format is {self.format!r}. Give an extension, such as tsv.gz or h5ad.")

@@ -11,7 +11,7 @@ from methylfill.grid import Floats, Ints
 
 # The smallest first, so that a tiny cohort still has a whole clock.
 AGE_CLOCKS = ("hannum", "horvath2013", "horvath2018", "phenoage", "zhang2019")
-FIRST_INVENTED_ID = 90_000_000  # Above every probe that Illumina has issued.
+HUMAN_ID_NUMBERS = 27_000_000  # Higher numbers would read as mouse probes.
 
 
 def _clock_weights() -> list[pl.DataFrame]:
@@ -35,9 +35,20 @@ def name_probes(typical_logit: Floats, random: np.random.Generator) -> pl.DataFr
     real = real.select(
         "probe_id", site=sites[np.argsort(typical_logit[sites], kind="stable")], logit=(beta / (1 - beta)).log()
     )
-    number = pl.int_range(pl.len()) + FIRST_INVENTED_ID
-    invented = pl.DataFrame({"site": spare, "logit": typical_logit[spare]})
-    return pl.concat([real, invented.select(pl.format("cg{}", number).alias("probe_id"), pl.all())]).sort("probe_id")
+    invented = pl.DataFrame(
+        {"probe_id": _unused_ids(len(spare), blood["probe_id"]), "site": spare, "logit": typical_logit[spare]}
+    )
+    return pl.concat([real, invented]).sort("probe_id")
+
+
+def _unused_ids(count: int, used: pl.Series) -> pl.Series:
+    """Spread evenly among the real ones."""
+    if not count:
+        return used.clear()
+    enough = count + len(used)
+    ids = "cg" + pl.Series(np.arange(enough) * HUMAN_ID_NUMBERS // enough).cast(pl.String).str.zfill(8)
+    free = ids.filter(~ids.is_in(used.implode()))
+    return free.gather(np.arange(count) * len(free) // count)
 
 
 @dataclass(frozen=True, eq=False)
