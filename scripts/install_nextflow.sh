@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
 # Provide .tools/bin/nextflow: the one on the PATH, or else the makers' jars from Maven Central.
-# With --nf-core, also install nf-core's tools, which only the tests use, as .tools/nf-core/bin/nf-core.
 source "$(dirname "$0")/common.sh"
 
 NEXTFLOW=25.04.4
 NF_LANG=25.04.0 # The strict parser; Central has none for 25.04.4.
-NF_CORE=4.2.1
 
 launcher=$TOOLS/bin/nextflow
 
@@ -55,10 +53,4 @@ if [[ -n $installed && ! $installed -ef $launcher ]]; then
 elif [[ ! -L $launcher || ! -e $launcher ]]; then
     fetch_jars
     write_launcher
-fi
-
-if [[ ${1:-} == --nf-core && ! -e $TOOLS/nf-core/installed-$NF_CORE ]]; then
-    uv venv --quiet --clear "$TOOLS/nf-core"
-    uv pip install --quiet --python "$TOOLS/nf-core" "nf-core==$NF_CORE"
-    touch "$TOOLS/nf-core/installed-$NF_CORE"
 fi

@@ -1,0 +1,58 @@
+#!/usr/bin/env nextflow
+
+// methylfill: fill missing DNA-methylation values and score epigenetic clocks. See docs/usage.md, or run with --help.
+
+include { METHYLFILL                                  } from './workflows/methylfill'
+include { MULTIQC                                     } from './modules/local/multiqc'
+include { readCohorts ; refuseOverwrite               } from './subworkflows/local/cohorts'
+include { gatheredScores ; versionsYaml               } from './subworkflows/local/outcome'
+include { reportStatus ; saveParameters               } from './subworkflows/local/outcome'
+include { checkCommandLine ; helpText ; typedSettings } from './subworkflows/local/parameters'
+
+workflow {
+    if (params.help.toString() != 'false') {
+        println(helpText())
+    }
+    else {
+        checkCommandLine(params, args)
+        PIPELINE(typedSettings(params))
+    }
+}
+
+workflow PIPELINE {
+    take:
+    settings
+
+    main:
+    def cohorts = readCohorts(settings.input)
+    refuseOverwrite(cohorts, settings)
+
+    // One sample sheet may describe the samples of all the cohorts.
+    def shared_sheet = cohorts.size() > 1 && settings.samples ? [ignore_extra_samples: true] : [:]
+    METHYLFILL(channel.fromList(cohorts).map { meta, inputs, own -> [meta, inputs, own ?: shared_sheet] }, settings)
+
+    def outdir = file(settings.outdir, glob: false)
+    METHYLFILL.out.scores
+        .toList()
+        .filter { tables -> tables && cohorts.size() > 1 }
+        .map { tables -> gatheredScores(tables) }
+        .collectFile(name: 'clocks.tsv', storeDir: outdir)
+
+    ch_versions = channel.topic('versions')
+        .toList()
+        .map { versions -> versionsYaml(versions) }
+        .collectFile(name: 'software_mqc_versions.yml', storeDir: outdir.resolve('pipeline_info'))
+
+    ch_content = METHYLFILL.out.multiqc
+        .toSortedList { left, right -> left[0].id <=> right[0].id }
+        .filter { pairs -> pairs && settings.multiqc }
+        .map { pairs -> pairs.collectMany { _meta, content -> content } }
+    MULTIQC(ch_content.combine(ch_versions), file("${projectDir}/assets/multiqc_config.yml", glob: false))
+
+    def completed = [].asSynchronized()
+    METHYLFILL.out.html.join(settings.tsv ? METHYLFILL.out.table : METHYLFILL.out.matrix).subscribe { meta, _html, _values ->
+        completed.add(meta.id)
+    }
+    reportStatus(cohorts.collect { cohort -> cohort[0] }, completed, settings)
+    saveParameters(settings)
+}

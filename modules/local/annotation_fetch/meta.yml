@@ -1,0 +1,42 @@
+name: methylfill_annotation_fetch
+description: Download CpG positions and islands into a folder for --annotation-dir.
+keywords:
+  - methylation
+  - imputation
+  - epigenetics
+tools:
+  - methylfill:
+      description: Fills missing DNA-methylation values and scores epigenetic clocks.
+      licence:
+        - MIT
+input:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - platforms:
+        type: list
+        description: Platform names, or "all".
+    - options:
+        type: list
+        description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
+    - option_files:
+        type: file
+        description: The files among `options`, in their order, so that they are staged. May be empty.
+output:
+  folder:
+    - - meta:
+          type: map
+          description: 'The cohort, such as `[id: ''blood'']`.'
+      - ${prefix}:
+          type: directory
+          description: The prepared folder.
+  versions:
+    - - process:
+          type: string
+          description: The name of the process.
+      - tool:
+          type: string
+          description: The name of the tool.
+      - version:
+          type: eval
+          description: Its version. Also sent to the `versions` topic.

@@ -1,0 +1,33 @@
+process MULTIQC {
+    label 'process_single'
+
+    conda "${moduleDir}/environment.yml"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+
+    input:
+    path content, stageAs: 'content?/*'
+    path config, stageAs: 'multiqc_config.yml'
+
+    output:
+    path 'multiqc_report.html', emit: report
+    path 'multiqc_data', emit: data
+    // Not sent to the `versions` topic, which would then wait for a task that waits for it.
+    tuple val("${task.process}"), val('multiqc'), eval("multiqc --version | sed 's/.* //'"), emit: versions
+
+    script:
+    def args = task.ext.args ?: ''
+    """
+    POLARS_MAX_THREADS=${task.cpus} OPENBLAS_NUM_THREADS=1 multiqc \\
+        --no-version-check \\
+        --no-ai \\
+        --config multiqc_config.yml \\
+        ${args} \\
+        content*
+    """
+
+    stub:
+    """
+    mkdir multiqc_data
+    touch multiqc_report.html
+    """
+}

@@ -1,0 +1,36 @@
+include { quoted ; stagedWords } from '../../command_line'
+
+process METHYLFILL_SHARD_SPLIT {
+    tag "${meta.id}"
+    label 'process_high'
+
+    conda "${moduleDir}/environment.yml"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+
+    input:
+    tuple val(meta), path(inputs, stageAs: 'input?/*', arity: '1..*'), val(options), path(option_files, stageAs: 'option?/*', arity: '0..*')
+
+    output:
+    tuple val(meta), path("${prefix}/model.npz"), emit: model
+    tuple val(meta), path("${prefix}/shard-*.npz", arity: '1..*'), emit: shards
+    tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
+
+    script:
+    def args = task.ext.args ?: ''
+    prefix = task.ext.prefix ?: meta.id
+    """
+    TMPDIR=\$PWD methylfill_shard_split.py \\
+        ${quoted(inputs)} \\
+        ${stagedWords(options, option_files)} \\
+        --output ${quoted(prefix)} \\
+        --threads ${task.cpus} \\
+        ${args}
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: meta.id
+    """
+    mkdir ${quoted(prefix)}
+    touch ${quoted(prefix)}/{model,shard-0000,shard-0001}.npz
+    """
+}

@@ -1,0 +1,34 @@
+include { quoted ; stagedWords } from '../../command_line'
+
+process METHYLFILL_SPORADIC {
+    tag "${meta.id}"
+    label 'process_high'
+
+    conda "${moduleDir}/environment.yml"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+
+    input:
+    tuple val(meta), path(inputs, stageAs: 'input?/*', arity: '1..*'), val(options), path(option_files, stageAs: 'option?/*', arity: '0..*')
+
+    output:
+    tuple val(meta), path("${prefix}.h5ad"), emit: matrix
+    tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
+
+    script:
+    def args = task.ext.args ?: ''
+    prefix = task.ext.prefix ?: meta.id
+    """
+    TMPDIR=\$PWD methylfill_sporadic.py \\
+        ${quoted(inputs)} \\
+        ${stagedWords(options, option_files)} \\
+        --output ${quoted("${prefix}.h5ad")} \\
+        --threads ${task.cpus} \\
+        ${args}
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: meta.id
+    """
+    touch ${quoted("${prefix}.h5ad")}
+    """
+}

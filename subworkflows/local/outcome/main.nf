@@ -1,0 +1,71 @@
+// What a run leaves besides its results: its parameters, its versions, and how each cohort ended.
+
+def tableLine(fields) {
+    return fields.collect { field -> field.contains('"') ? '"' + field.replace('"', '""') + '"' : field }.join('\t') + '\n'
+}
+
+// The clock tables of several cohorts as one, from a list of [meta, table].
+def gatheredScores(tables) {
+    def sorted = tables.toSorted { pair -> pair[0].cohort ?: pair[0].id }
+    def rows = sorted.collectMany { meta, table ->
+        def cohort = tableLine([meta.cohort ?: meta.id]).trim()
+        table.readLines('UTF-8').drop(1).collect { line -> "${cohort}\t${line}\n" }
+    }
+    return "cohort\t${sorted[0][1].readLines('UTF-8')[0] ?: ''}\n" + rows.join('')
+}
+
+// From a list of [process, tool, version].
+def versionsYaml(versions) {
+    def entries = versions.collect { process, tool, version -> "${process.tokenize(':').last()}:\n  ${tool}: '${version}'\n" }
+    return entries.unique().sort().join('') + "Workflow:\n  methylfill: '${workflow.manifest.version}'\n  Nextflow: '${workflow.nextflow.version}'\n"
+}
+
+def writeText(path, text) {
+    path.parent.mkdirs()
+    path.setText(text.toString(), 'UTF-8')
+}
+
+def saveParameters(settings) {
+    def plain = settings.collectEntries { name, value -> [name, value instanceof Path ? value.toUriString() : value] }
+    def path = file("${settings.outdir}/pipeline_info/params_${settings.trace_report_suffix}.json", glob: false)
+    writeText(path, groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(plain)) + '\n')
+}
+
+// Nextflow prints no cause for a task whose failure is ignored, so it is looked up through the trace.
+def failedTasks(trace) {
+    def tasks = trace.exists() ? trace.splitCsv(header: true, sep: '\t') : []
+    def last_attempts = tasks.groupBy { task -> task.name }.values().collect { attempts -> attempts.last() }
+    return last_attempts.findAll { task -> task.status == 'FAILED' && task.workdir }.collect { task ->
+        def stderr = file("${task.workdir}/.command.err", glob: false)
+        def lines = stderr.exists() ? stderr.getText('UTF-8').readLines().findAll { line -> line.trim() } : []
+        def message = lines.dropWhile { line -> !line.startsWith('Error: ') }.join(' ') - 'Error: '
+        [
+            id: task.tag,
+            stage: (task.process.tokenize(':').last() - 'METHYLFILL_').toLowerCase(),
+            message: message.replace('\t', ' ') ?: "The task ended with status ${task.exit}. See ${task.workdir}.",
+        ]
+    }
+}
+
+// When the run ends, write status.tsv. By then `completed` holds the id of each cohort that got to the end.
+def reportStatus(metas, completed, settings) {
+    def outdir = file(settings.outdir, glob: false)
+    workflow.onComplete {
+        def failures = failedTasks(outdir.resolve("pipeline_info/execution_trace_${settings.trace_report_suffix}.txt"))
+        def rows = metas.collect { meta ->
+            def failure = failures.find { task -> task.id == meta.id }
+            if (failure) {
+                log.error("Cohort '${meta.cohort}' failed in ${failure.stage}: ${failure.message}")
+                return [meta.cohort, 'failed', failure.stage, failure.message]
+            }
+            if (meta.id in completed && !settings.tsv) {
+                // One left by an earlier run would no longer match the matrix.
+                outdir.resolve(meta.folder).resolve('betas.tsv.gz').delete()
+            }
+            return [meta.cohort, meta.id in completed ? 'completed' : 'unfinished', '', '']
+        }
+        def table = [['cohort', 'status', 'stage', 'message']] + rows
+        writeText(outdir.resolve('status.tsv'), table.collect { row -> tableLine(row) }.join(''))
+        log.info("${rows.count { row -> row[1] == 'completed' }} of ${rows.size()} cohorts completed. Results are in ${outdir.toUriString()}")
+    }
+}
