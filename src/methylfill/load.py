@@ -7,12 +7,42 @@ from methylfill.dataset import Dataset
 from methylfill.genome.options import GenomeOptions
 from methylfill.io.options import ReadOptions
 from methylfill.io.read import read_inputs
-from methylfill.io.sheet import join_sheet
+from methylfill.merging.align import align
+from methylfill.merging.prepare import prepare
+from methylfill.merging.samples import add_sheet, group_the_rest, join_samples, name_pairs
+from methylfill.merging.stack import stack
+from methylfill.merging.target import add_target, identify, read_target
+
+HDF5 = b"\x89HDF"
 
 
 def load(inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions) -> Dataset:
-    return assemble(read_inputs(inputs, reading), reading, genome)
+    # A target that cannot be had fails before the long reading. An h5ad opens at once, and may have its target already.
+    wanted = read_target(genome) if genome.target and not any(map(_is_hdf5, inputs[:1])) else None
+    return assemble(read_inputs(inputs, reading), reading, genome, wanted)
 
 
-def assemble(parts: list[Dataset], reading: ReadOptions, genome: GenomeOptions) -> Dataset:
-    return join_sheet(parts[0], reading.samples, reading.ignore_extra_samples) if reading.samples else parts[0]
+def assemble(
+    parts: list[Dataset], reading: ReadOptions, genome: GenomeOptions, wanted: Dataset | None = None
+) -> Dataset:
+    """All of `load` after the reading. What it gave before comes back unchanged, so stages may be chained."""
+    parts = [prepare(part, genome) for part in parts]
+    dataset = parts[0] if len(parts) == 1 else merge(parts, genome)
+    if reading.samples is not None:
+        dataset = add_sheet(dataset, reading)
+    if genome.target and not identify(genome.target).items() <= dataset.meta.get("target", {}).items():
+        dataset = add_target(dataset, wanted or read_target(genome), genome)
+    return dataset.with_meta(genome=genome.build) if genome.build and not dataset.meta.get("genome") else dataset
+
+
+def merge(parts: list[Dataset], genome: GenomeOptions) -> Dataset:
+    alignment = align(name_pairs(parts), genome)
+    return group_the_rest(stack(alignment, join_samples(alignment.parts)))
+
+
+def _is_hdf5(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return path.is_file() and file.read(len(HDF5)) == HDF5
+    except OSError:
+        return False

@@ -12,8 +12,10 @@ from methylfill.genome.platforms import PLATFORMS
 from methylfill.io.options import ReadOptions
 
 Wanted = Annotated[
-    list[Path],
-    typer.Argument(metavar="PLATFORM|INPUT...", help=f"Data files, or any of: {', '.join(PLATFORMS)}, all."),
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PLATFORM|INPUT]...", help=f"Data files, or any of: {', '.join(PLATFORMS)}. Default: all of those."
+    ),
 ]
 Folder = Annotated[
     Path | None, typer.Option("--output", "-o", help="The folder to prepare for --annotation-dir. Default: the cache.")
@@ -28,10 +30,14 @@ def annotate(inputs: Inputs, output: Output, reading: ReadOptions, genome: Genom
     stage.write_annotation(stage.annotate(load(inputs, reading, genome), genome), output)
 
 
-def fetch(inputs: Wanted, reading: ReadOptions, genome: GenomeOptions, output: Folder = None) -> None:
+def fetch(reading: ReadOptions, genome: GenomeOptions, inputs: Wanted = None, output: Folder = None) -> None:
     """Download the annotation that some platforms or data files need, for later runs without a network."""
-    if output:
-        output.mkdir(parents=True, exist_ok=True)
+    from methylfill import fetching
+
+    folder = fetching.fetch(inputs or [], output, reading, genome)
+    typer.echo(
+        f"{folder} has: {', '.join(sorted(path.stem for path in folder.glob('*.parquet'))) or 'nothing'}", err=True
+    )
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"annotate": annotate, "annotation fetch": fetch}

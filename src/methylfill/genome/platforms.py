@@ -24,10 +24,10 @@ PLATFORMS = {
         Platform("27k", "HM27", 27_578, ("humanmethylation27",)),
         Platform("450k", "HM450", 482_421, ("hm450k", "humanmethylation450")),
         Platform("epicv1", "EPIC", 862_927, ("850k", "epic1", "methylationepic")),
-        Platform("epicv2", "EPICv2", 926_900, ("935k", "epic2"), suffixed=True),
-        Platform("msa", "MSA", 267_000, suffixed=True),
-        Platform("mm285", "MM285", 260_000, ("mouse",), builds=("mm10", "mm39"), suffixed=True),
-        Platform("mammal40", "Mammal40", 37_492),
+        Platform("epicv2", "EPICv2", 926_858, ("935k", "epic2"), suffixed=True),
+        Platform("msa", "MSA", 262_462, suffixed=True),
+        Platform("mm285", "MM285", 280_843, ("mouse",), builds=("mm10", "mm39"), suffixed=True),
+        Platform("mammal40", "Mammal40", 37_402),
     )
 }
 

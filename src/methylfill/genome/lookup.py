@@ -1,0 +1,68 @@
+"""Positions for a set of probes: from the published tables that cover them."""
+
+from collections.abc import Collection, Iterable
+
+import polars as pl
+
+from methylfill.errors import MethylfillError
+from methylfill.genome.options import GenomeOptions
+from methylfill.genome.platforms import PLATFORMS, Platform
+from methylfill.genome.positions import all_chromosomes
+from methylfill.genome.probes import PROBE, is_mouse
+from methylfill.genome.store import Store
+from methylfill.genome.tables import Annotation
+
+
+def look_up(
+    ids: pl.Series, platforms: Collection[str | None], options: GenomeOptions, build: str | None
+) -> Annotation | None:
+    """`platforms` are those that the ids come from, with None for an unknown one. Tables are then tried in turn."""
+    missing = ids.filter(ids.str.contains(PROBE))
+    if missing.is_empty():
+        return None
+    known = [platform for platform in PLATFORMS.values() if platform.name in platforms]
+    store, found = Store(options), {}
+    for platform in dict.fromkeys(known + (_candidates(missing) if None in platforms or not known else [])):
+        if missing.is_empty() and platform not in known:
+            break
+        if annotation := store.probes(platform, published_build(platform, build)):
+            found[platform.name] = annotation
+            missing = missing.filter(~missing.is_in(annotation.table["probe_id"].implode()))
+    return combine(found)
+
+
+def _candidates(ids: pl.Series) -> list[Platform]:
+    if is_mouse(ids):
+        return [PLATFORMS["mm285"]]
+    small = ["27k"] if len(ids) <= PLATFORMS["27k"].cg_probes else []
+    return [PLATFORMS[name] for name in (*small, "450k", "epicv1", "epicv2", "msa", "27k", "mammal40")]
+
+
+def published_build(platform: Platform, build: str | None) -> str:
+    if build and build not in platform.builds:
+        remedy = " Illumina's 450K and EPIC manifests are on hg19." if build == "hg19" else ""
+        raise MethylfillError(
+            f"The published positions of these probes are on {' and '.join(platform.builds)}, but the genome is "
+            f"{build}. Correct --genome, or give positions on {build} as --annotation.{remedy}"
+        )
+    return build or platform.builds[0]
+
+
+def published(names: Iterable[str], options: GenomeOptions, build: str | None) -> dict[str, Annotation]:
+    """Those of these platforms' tables that can be had."""
+    store = Store(options)
+    tables = {name: store.probes(PLATFORMS[name], published_build(PLATFORMS[name], build)) for name in names}
+    return {name: table for name, table in tables.items() if table}
+
+
+def combine(tables: dict[str, Annotation]) -> Annotation | None:
+    """One table in which each probe has its row from the oldest platform, whose `on_*` column is set."""
+    if not tables:
+        return None
+    ordered = {name: tables[name] for name in PLATFORMS if name in tables}
+    enum = pl.Enum(all_chromosomes(annotation.table for annotation in ordered.values()))
+    flagged = [a.table.cast({"chrom": enum}).with_columns(pl.lit(True).alias(f"on_{n}")) for n, a in ordered.items()]
+    table = pl.concat(flagged, how="diagonal").with_columns(pl.col("^on_.*$").fill_null(False))
+    table = table.filter(pl.col("probe_id").is_first_distinct()) if len(flagged) > 1 else table
+    first = next(iter(ordered.values()))
+    return Annotation(table, first.build, first.strand, [file for a in ordered.values() for file in a.files])

@@ -1,0 +1,1 @@
+"""Joining several inputs, and the CpGs of --target, into one matrix."""

@@ -1,0 +1,74 @@
+"""Stream the samples of aligned datasets into one matrix."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from methylfill.dataset import Dataset, Source
+from methylfill.genome.probes import layers_of
+from methylfill.grid import Grid, allocate, sample_blocks
+from methylfill.merging.align import Alignment
+
+# Each layer's type, and its value where a sample has no such CpG.
+LAYERS: dict[str, tuple[Any, float]] = {
+    "betas": (np.float32, np.nan),
+    "source": (np.uint8, Source.MISSING),
+    "error": (np.float32, 0),
+    "depth": (np.uint16, 0),
+}
+
+
+def stack(alignment: Alignment, samples: pl.DataFrame) -> Dataset:
+    present = {name for part in alignment.parts for name in layers_of(part)}
+    layers = {name: _stack_layer(alignment, name, samples.height) for name in LAYERS if name in present}
+    dataset = Dataset(samples=samples, cpgs=alignment.cpgs, meta=_merged_meta(alignment), **layers)
+    if alignment.joined is None:
+        return dataset
+    if alignment.joined == 0:
+        message = "No sequenced site sits on an array probe, so the two share no CpG. Check --genome."
+        return dataset.with_notice("joined", message)
+    message = (
+        f"Sequenced sites were joined to {alignment.joined:,} array probes by position, on {dataset.meta['genome']}."
+    )
+    return dataset.with_notice("joined", message, "info")
+
+
+def _stack_layer(alignment: Alignment, name: str, height: int) -> Grid:
+    shape = height, alignment.cpgs.height
+    dtype, absent = LAYERS[name]
+    stacked = allocate(shape, dtype)
+    starts = np.cumsum([0, *(part.shape[0] for part in alignment.parts)])
+    for block in sample_blocks(shape):
+        values = np.full((block.stop - block.start, shape[1]), absent, dtype)
+        for part, columns, start in zip(alignment.parts, alignment.columns, starts.tolist(), strict=False):
+            rows = slice(max(block.start - start, 0), min(block.stop - start, part.shape[0]))
+            layer = getattr(part, name)
+            if rows.start < rows.stop and (layer is not None or name == "source"):
+                kept = slice(None) if columns.min() >= 0 else columns >= 0
+                targets = columns[kept]
+                read = part.sources(rows) if name == "source" else layer[rows, :]
+                for into, row in zip(values[start + rows.start - block.start :], read, strict=False):
+                    into[targets] = row[kept]
+        stacked[block, :] = values
+    return stacked
+
+
+def _merged_meta(alignment: Alignment) -> dict[str, Any]:
+    """Lists are joined. Of anything else, the first part that has it speaks for all."""
+    meta: dict[str, Any] = {}
+    for part in alignment.parts:
+        for key, value in part.meta.items():
+            if isinstance(value, list):
+                meta[key] = meta.get(key, []) + value
+            elif key == "stages":
+                meta[key] = value | meta.get(key, {})
+            elif key != "cells":  # Those counts were of another matrix.
+                meta.setdefault(key, value)
+    notices: dict[str, dict[str, Any]] = {}
+    for notice in meta.get("notices", []):
+        code = notice["code"]
+        if notices.setdefault(code, notice)["message"] != notice["message"]:
+            code = f"{code}-{len(notices)}"
+            notices[code] = notice | {"code": code}
+    return meta | alignment.meta | {"notices": list(notices.values())}
