@@ -1,5 +1,80 @@
 """The commands that describe data, and the whole run."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: dict[str, Callable[..., None]] = {}
+import typer
+
+from methylfill.cli.support import Inputs, protect_inputs
+from methylfill.clocks.options import ClockOptions
+from methylfill.genome.options import GenomeOptions
+from methylfill.impute.options import FillOptions
+from methylfill.io.options import ReadOptions
+from methylfill.qc.options import FilterOptions
+from methylfill.report.options import ReportOptions, RunOptions
+
+
+def run(
+    inputs: Inputs,
+    outdir: Annotated[Path, typer.Option("--outdir", "-o", help="The folder to write the results into.")],
+    running: RunOptions,
+    filling: FillOptions,
+    scoring: ClockOptions,
+    filters: FilterOptions,
+    reading: ReadOptions,
+    genome: GenomeOptions,
+) -> None:
+    """Do everything: check quality, fill every gap, score the clocks and write a report."""
+    from methylfill import workflow
+    from methylfill.clocks.table import describe_scores
+    from methylfill.report.summary import print_summary
+
+    protect_inputs(workflow.run_files(outdir), inputs, [filling, scoring, reading, genome])
+    dataset, scores = workflow.run(
+        inputs,
+        outdir,
+        running=running,
+        filling=filling,
+        scoring=scoring,
+        filters=filters,
+        reading=reading,
+        genome=genome,
+    )
+    print_summary(dataset, [outdir, outdir / "report.html"], describe_scores(scores))
+
+
+def qc(
+    inputs: Inputs,
+    folder: Annotated[Path, typer.Option("--output", "-o", help="The folder to write the tables into.")],
+    filters: FilterOptions,
+    reading: ReadOptions,
+    genome: GenomeOptions,
+) -> None:
+    """Count the gaps, find platforms and failed samples, and check the sample sheet."""
+    from methylfill import workflow
+    from methylfill.qc.findings import describe_gaps, with_findings
+    from methylfill.report.summary import print_summary
+
+    protect_inputs(workflow.qc_files(folder), inputs, [reading, genome])
+    quality = workflow.qc(inputs, folder, filters, reading, genome)
+    print_summary(with_findings(quality), [folder], describe_gaps(quality))
+
+
+def report(
+    inputs: Inputs,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML page to write.")],
+    reporting: ReportOptions,
+    reading: ReadOptions,
+    genome: GenomeOptions,
+) -> None:
+    """Write a self-contained page on a matrix, filled or not."""
+    from methylfill import workflow
+    from methylfill.qc.findings import with_findings
+    from methylfill.report.summary import print_summary
+
+    protect_inputs(workflow.report_files(output, reporting), inputs, [reporting, reading, genome])
+    print_summary(with_findings(workflow.report(inputs, output, reporting, reading, genome)), [output])
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"run": run, "qc": qc, "report": report}

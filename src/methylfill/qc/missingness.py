@@ -18,6 +18,7 @@ KINDS = (
     Source.UNSHARED,
     Source.FEMALE_CHRY,
     Source.NOT_METHYLATION,
+    Source.NO_EVIDENCE,
 )
 
 

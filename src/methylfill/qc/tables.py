@@ -1,0 +1,86 @@
+"""The tables in a qc folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from methylfill.dataset import GAP_KINDS, Source
+from methylfill.io.write import write_table
+from methylfill.qc.findings import with_findings
+from methylfill.qc.quality import Quality
+from methylfill.qc.values import BIN_CENTRES, density
+from methylfill.report.summary import notices
+
+
+def sheet(quality: Quality) -> pl.DataFrame:
+    """A sheet for --samples that changes no result. It must name every sample of the input, filtered out or not."""
+    dropped = quality.dataset.meta.get("filters", {}).get("dropped_samples", {})
+    rest = pl.DataFrame(list(dropped.items()), {"sample_id": pl.String, "platform": pl.String}, orient="row")
+    kept = quality.dataset.samples.select("sample_id", "platform", pl.exclude("sample_id", "platform"))
+    return pl.concat([kept, rest], how="diagonal")
+
+
+def gap_kinds(quality: Quality) -> pl.DataFrame:
+    return pl.DataFrame(list(quality.missing.totals.items()), ["kind", "cells"], orient="row")
+
+
+def cpgs(quality: Quality) -> pl.DataFrame:
+    present, missing = quality.gaps.present.sum(axis=0, dtype=np.int32), quality.missing.by_cpg
+    classes = ["not_methylation", "complete", "unshared", "block", "sporadic"]
+    cases = [~quality.sites.methylation, missing == 0, present == 0, present < len(quality.gaps.group_names)]
+    kind = np.select(cases, np.arange(len(cases), dtype=np.uint8), np.uint8(len(cases)))
+    return quality.dataset.cpgs.select("probe_id").with_columns(
+        missing_samples=missing, platforms=present, kind=pl.Series(classes, dtype=pl.Enum(classes)).gather(kind)
+    )
+
+
+def groups(quality: Quality) -> pl.DataFrame:
+    counts = [kind.name.lower() for kind in (Source.MEASURED, *GAP_KINDS)]
+    table = quality.samples.group_by("platform", maintain_order=True).agg(
+        pl.len().alias("samples"),
+        pl.col(counts).sum(),
+        pl.col("dropout").median().round(6).alias("median_dropout"),
+        pl.col("failed").sum(),
+    )
+    return table.insert_column(2, pl.Series("cpgs", quality.gaps.present.sum(axis=1)))
+
+
+def shared_cpgs(quality: Quality) -> np.ndarray:
+    """groups × groups: CpGs that both have."""
+    present = np.packbits(quality.gaps.present, axis=1)
+    return np.array([np.bitwise_count(present & row).sum(axis=1, dtype=np.int64) for row in present])
+
+
+def overlap(quality: Quality) -> pl.DataFrame:
+    names = pl.DataFrame({"platform": quality.gaps.group_names})
+    pairs = names.join(names.rename({"platform": "other_platform"}), how="cross", maintain_order="left_right")
+    return pairs.with_columns(shared_cpgs=shared_cpgs(quality).ravel())
+
+
+def densities(quality: Quality) -> pl.DataFrame:
+    table = pl.DataFrame(density(quality.values.histograms).round(4), [f"{x:.2f}" for x in BIN_CENTRES], orient="row")
+    return table.insert_column(0, quality.samples["sample_id"])
+
+
+def warnings(quality: Quality) -> pl.DataFrame:
+    return pl.DataFrame(notices(with_findings(quality)), dict.fromkeys(("level", "code", "message"), pl.String))
+
+
+TABLES: dict[str, Callable[[Quality], pl.DataFrame]] = {
+    "samples.tsv": sheet,
+    "gaps.tsv": gap_kinds,
+    "sample_qc.tsv": lambda quality: quality.samples,
+    "cpg_qc.tsv.gz": cpgs,
+    "groups.tsv": groups,
+    "overlap.tsv": overlap,
+    "densities.tsv": densities,
+    "associations.tsv": lambda quality: quality.associations,
+    "warnings.tsv": warnings,
+}
+
+
+def write_tables(quality: Quality, folder: Path) -> None:
+    for name, table in TABLES.items():
+        write_table(table(quality), folder / name)

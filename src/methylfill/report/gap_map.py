@@ -1,0 +1,81 @@
+"""The missingness map: a band of samples for each platform, over a sample of the CpGs."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from methylfill.dataset import Source
+from methylfill.grid import Ints
+from methylfill.qc.quality import Quality
+from methylfill.qc.values import subsample
+from methylfill.report import figures
+
+MOST_CPGS, MOST_ROWS, MOST_NAMED = 720, 320, 40
+NAMED_ROW_PIXELS = 17
+
+
+@dataclass(frozen=True)
+class Band:
+    group: int
+    samples: int
+    names: list[str]  # One for each row, if there is room.
+    height: int
+    image: str
+
+
+@dataclass(frozen=True)
+class GapMap:
+    bands: list[Band]
+    stretches: list[tuple[str, int]]  # Labels under the map, each with its number of columns.
+    rows: int
+    columns: int
+    order: str
+
+
+def gap_map(quality: Quality) -> GapMap:
+    gaps, (total, width) = quality.gaps, quality.dataset.shape
+    columns, labels, order = _arrange(quality, subsample(np.ones(width, np.bool_), MOST_CPGS))
+    missing = (gaps.missing_bits[:, columns // 8] << (columns % 8).astype(np.uint8)) >= 128
+    shown = replace(
+        gaps,
+        group_kinds=gaps.group_kinds[:, columns],
+        missing_bits=np.packbits(missing, axis=1),
+        on_y=gaps.on_y[columns],
+    )
+    kinds, dropout = shown.kinds(), quality.samples["dropout"].to_numpy()
+    colours = [figures.KIND_COLOURS.get(code.name.lower(), figures.KIND_COLOURS["empty"]) for code in Source]
+    bands, drawn = [], 0
+    for group in range(len(gaps.group_names)):
+        members = np.flatnonzero(gaps.groups == group)
+        if total <= MOST_NAMED:
+            rows, names = members, quality.samples["sample_id"].gather(members).to_list()
+            height = NAMED_ROW_PIXELS * len(rows) if total > 1 else 56
+        else:
+            height = max(32, MOST_ROWS * len(members) // total)
+            emptiest_first = members[np.argsort(-dropout[members], kind="stable")]
+            steps = np.linspace(0, len(members) - 1, min(height, len(members))).round().astype(np.intp)
+            rows, names = emptiest_first[steps], []
+        bands.append(Band(group, len(members), names, height, figures.cell_map(kinds[rows], colours)))
+        drawn += len(rows)
+    stretches = [(label, len(list(run))) for label, run in groupby(labels)]
+    return GapMap(bands, stretches, drawn, len(columns), order)
+
+
+def _arrange(quality: Quality, columns: Ints) -> tuple[Ints, list[str], str]:
+    """The columns in order, a label for each, and the order in words."""
+    present, sites = quality.gaps.present[:, columns], quality.sites[columns]
+    if len(present) > 1:
+        having = present.sum(axis=0)
+        reach = (having < len(present)).astype(np.intp) + (having == 0)
+        order = np.lexsort((*~present[::-1], reach))
+        labels = [("on every platform", "on some", "on none")[step] for step in reach[order]]
+        return columns[order], labels, "grouped by the platforms that have them"
+    if not sites.placed.any():
+        return columns, [""] * len(columns), "in the order of the input"
+    name = pl.col("chrom").cast(pl.String).str.strip_prefix("chr")
+    table = quality.dataset.cpgs[columns].select(name, "pos").with_columns(column=columns)
+    table = table.sort(name.cast(pl.Int32, strict=False), "chrom", "pos", "column", nulls_last=True)
+    labels = table["chrom"].fill_null("unplaced").to_list()
+    return table["column"].to_numpy(), labels, "along the chromosomes"

@@ -1,0 +1,105 @@
+"""A methods paragraph to paste into a paper. It is built from the record, so it names only what really ran."""
+
+from dataclasses import dataclass, field
+
+from methylfill import __version__
+from methylfill.clocks.registry import CLOCKS
+from methylfill.dataset import Dataset
+from methylfill.impute.registry import METHODS, OSMI
+from methylfill.qc.phrases import count, listing, percent
+from methylfill.qc.quality import Quality
+from methylfill.report.summary import Filling, fillings, left_empty
+
+WHERE = {
+    "sporadic": "at CpGs that the sample's platform measures",
+    "block": "at CpGs that only other platforms measure",
+    "unshared": "at CpGs that no sample measured",
+}
+BOOST = (
+    "a linear estimate from the other samples or a reference where these have the CpG, refined by a model of "
+    "neighbouring CpGs trained on the study's own measured values"
+)
+
+
+@dataclass
+class Methods:
+    sentences: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+
+    def cite(self, reference: str) -> str:
+        if not reference:
+            return ""
+        if reference not in self.references:
+            self.references.append(reference)
+        return f" [{self.references.index(reference) + 1}]"
+
+
+def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
+    dataset, methods = quality.dataset, Methods()
+    samples, cpgs = dataset.shape
+    platforms, genome = len(quality.gaps.group_names), dataset.meta.get("genome")
+    methods.sentences.append(
+        f"DNA-methylation beta values of {count(samples, 'sample')}"
+        + (f" from {platforms} platforms" if platforms > 1 else "")
+        + f" at {count(cpgs, 'CpG')}"
+        + (f" ({genome})" if genome and quality.sites.placed.any() else "")
+        + f" were processed with methylfill {__version__}."
+    )
+    _filters(dataset, methods)
+    explained: set[str] = set()
+    for filling in fillings(dataset):
+        _filling(dataset, filling, methods, explain=filling.method not in explained)
+        explained.add(filling.method)
+    if not explained:
+        methods.sentences.append("No value of the matrix was imputed.")
+    if empty := [f"{cells:,} ({why})" for why, cells in left_empty(dataset).items()]:
+        methods.sentences.append(f"Cells left empty: {listing(empty)}.")
+    if clocks:
+        names = [name + methods.cite(CLOCKS[name].citation if name in CLOCKS else "") for name in clocks]
+        methods.sentences.append(
+            f"The epigenetic {'clocks' if len(names) > 1 else 'clock'} {listing(names, len(names))} "
+            f"{'were' if len(names) > 1 else 'was'} scored with missing CpGs imputed, and with a 90% interval for "
+            "the error due to imputation."
+        )
+    if "horvath2013" in clocks:
+        methods.sentences.append("methylfill does not apply the BMIQ calibration published with horvath2013.")
+    return methods
+
+
+def _filters(dataset: Dataset, methods: Methods) -> None:
+    if not (record := dataset.meta.get("filters")):
+        return
+    options, rules = record["options"], []
+    if (limit := options["max_sample_missing"]) is not None:
+        rules.append(f"samples lacking more than {percent(limit)} of their platform's CpGs")
+    if (limit := options["max_cpg_missing"]) is not None:
+        rules.append(f"CpGs missing in more than {percent(limit)} of samples")
+    if options["complete_cases"]:
+        rules.append(f"incomplete samples and CpGs by a greedy rule{methods.cite(OSMI)}")
+    dropped = f"{count(len(record['dropped_samples']), 'sample')} and {count(record['dropped_cpgs'], 'CpG')}"
+    methods.sentences.append(f"These remained after removing {listing(rules)}, which dropped {dropped}.")
+
+
+def _filling(dataset: Dataset, filling: Filling, methods: Methods, explain: bool) -> None:
+    stage, method = dataset.meta["stages"][filling.kind], METHODS.get(filling.method)
+    details = []
+    if method and explain:
+        summary = method.summary[0].lower() + method.summary[1:]
+        details.append(BOOST if method.name == "boost" else summary)
+    if reference := stage.get("reference") if filling.kind == "unshared" or filling.method != "boost" else None:
+        details.append(f"reference: {reference['name']}")
+    if explain:
+        details.append(f"seed {stage['seed']}")
+    share = percent(filling.cells / (dataset.shape[0] * dataset.shape[1]))
+    methods.sentences.append(
+        f"Missing values {WHERE[filling.kind]} (n = {filling.cells:,}; {share} of the matrix) were imputed with "
+        f"{filling.method}{methods.cite(method.citation if method else '')}"
+        + (f" ({'; '.join(details)})." if details else ".")
+    )
+    if fallback := stage.get("fallback_cells"):
+        methods.sentences.append(f"For {fallback:,} of them the method had no estimate, and a mean was used.")
+    if check := filling.check:
+        methods.sentences.append(
+            f"On {check['cells']:,} held-out measured values, the mean absolute error was {check['mae']:.3f} "
+            f"({check['baseline']['name']}: {check['baseline']['mae']:.3f})."
+        )
