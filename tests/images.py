@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from support import ROOT
 
 from methylfill import __version__
-from support import ROOT
 
 TOOLS = ROOT / ".tools"
 NAME = f"methylfill.localhost/methylfill:{__version__}"

@@ -1,0 +1,1858 @@
+<macros>
+    <!-- Written by `make forms`. Edit wording.toml or the options, not this file. -->
+    <xml name="samples">
+        <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample sheet" help="A table with a sample_id column, and any of platform, age and sex. Ages let the report check the clocks."/>
+    </xml>
+    <token name="@SAMPLES_LINKS@">
+        #if $samples
+            ln -s '$samples' 'samples.${samples.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@SAMPLES_ARGUMENTS@">
+        #if $samples
+            --samples 'samples.${samples.ext}'
+        #end if
+    </token>
+    <xml name="annotation_dir">
+        <param argument="--annotation-dir" type="select" label="CpG positions on this server" help="Positions let a CpG's neighbours help to fill it. If only 'None' is offered, ask your administrator, or give a table below.">
+            <options from_data_table="methylfill_annotation">
+                <filter type="add_value" name="None" value="none"/>
+            </options>
+        </param>
+    </xml>
+    <token name="@ANNOTATION_DIR_ARGUMENTS@">
+        #if $annotation_dir != 'none'
+            --annotation-dir '$annotation_dir.fields.path'
+        #end if
+    </token>
+    <xml name="annotation">
+        <param argument="--annotation" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own CpG positions" help="A table of probe_id, chrom and pos, an Illumina manifest or a BED file. Used instead of the server's."/>
+    </xml>
+    <token name="@ANNOTATION_LINKS@">
+        #if $annotation
+            ln -s '$annotation' 'annotation.${annotation.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@ANNOTATION_ARGUMENTS@">
+        #if $annotation
+            --annotation 'annotation.${annotation.ext}'
+        #end if
+    </token>
+    <xml name="target">
+        <conditional name="target_choice">
+            <param argument="--target" type="select" label="Add CpGs that the data lack" help="For example, choose EPIC to extend 450K data to all of EPIC's CpGs. A platform needs this server's positions.">
+                <option value="" selected="true">No</option>
+                <option value="27k">Those of the 27K array</option>
+                <option value="450k">Those of the 450K array</option>
+                <option value="epicv1">Those of EPIC v1</option>
+                <option value="epicv2">Those of EPIC v2</option>
+                <option value="msa">Those of the Methylation Screening Array</option>
+                <option value="mm285">Those of the mouse array</option>
+                <option value="mammal40">Those of the mammalian array</option>
+                <option value="file">Those in a list from my history</option>
+            </param>
+            <when value=""/>
+            <when value="27k"/>
+            <when value="450k"/>
+            <when value="epicv1"/>
+            <when value="epicv2"/>
+            <when value="msa"/>
+            <when value="mm285"/>
+            <when value="mammal40"/>
+            <when value="file">
+                <param name="target_file" type="data" format="@TABLE_FORMATS@" label="List of CpGs" help="Probe ids or chr:pos, one on each line."/>
+            </when>
+        </conditional>
+    </xml>
+    <token name="@TARGET_LINKS@">
+        #if $target_choice.target == 'file'
+            ln -s '$target_choice.target_file' 'target.${target_choice.target_file.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@TARGET_ARGUMENTS@">
+        #if str($target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$target_choice.target'
+        #end if
+        #if $target_choice.target == 'file'
+            --target 'target.${target_choice.target_file.ext}'
+        #end if
+    </token>
+    <xml name="ignore_strand">
+        <param argument="--ignore-strand" type="boolean" truevalue="--ignore-strand" falsevalue="" checked="false" label="Ignore strand" help="Take the nearest CpG on either strand."/>
+    </xml>
+    <xml name="axis">
+        <param argument="--axis" type="select" label="Take values from" help="By default the same sample for window, and the same CpG for the other methods.">
+            <option value="" selected="true">The method's default</option>
+            <option value="cpg">The same CpG in other samples</option>
+            <option value="sample">Other CpGs of the same sample</option>
+        </param>
+    </xml>
+    <xml name="fill_value">
+        <param argument="--fill-value" type="float" value="0.5" min="0" max="1" label="Fill value" help="The beta value to put in every gap."/>
+    </xml>
+    <xml name="window_size">
+        <param argument="--window-size" type="integer" value="5" min="2" max="1000000" label="Window size" help="How many values it spans, the gap included."/>
+    </xml>
+    <xml name="neighbours">
+        <param argument="--neighbours" type="integer" min="1" max="1000" optional="true" label="Neighbours" help="How many neighbours to average. Default: 5 for morel-knn, 10 for cpg-knn, 2 on each side for genomic-knn, and chosen from the data for the others."/>
+    </xml>
+    <xml name="max_distance">
+        <param argument="--max-distance" type="integer" value="100" min="1" max="1000000000" label="Greatest distance" help="The farthest neighbour, in base pairs."/>
+    </xml>
+    <xml name="same_region">
+        <param argument="--same-region" type="boolean" truevalue="--same-region" falsevalue="" checked="false" label="Same region" help="Use only neighbours in the same island, shore, shelf or open sea."/>
+    </xml>
+    <xml name="rank">
+        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="The most factors to keep. Default: chosen from the data."/>
+    </xml>
+    <xml name="shrinkage">
+        <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="The penalty, as a share of the largest singular value. Default: chosen from the data."/>
+    </xml>
+    <xml name="max_iterations">
+        <param argument="--max-iterations" type="integer" min="1" optional="true" label="Most rounds" help="The most rounds. Default: 2 for missforest, 10 for iterative, 30 for the others."/>
+    </xml>
+    <xml name="tolerance">
+        <param argument="--tolerance" type="float" value="0.001" min="0" max="1" label="Tolerance" help="Stop when a round moves the filled values by less (RMS)."/>
+    </xml>
+    <xml name="training_cpgs">
+        <param argument="--training-cpgs" type="integer" min="20" optional="true" label="CpGs to train on" help="The most CpGs to fit it on. Default: set by method and size."/>
+    </xml>
+    <xml name="trees">
+        <param argument="--trees" type="integer" min="1" max="10000" optional="true" label="Trees" help="100 for morel-rf, 30 for missforest."/>
+    </xml>
+    <xml name="max_depth">
+        <param argument="--max-depth" type="integer" value="30" min="1" max="1000" label="Tree depth" help="The greatest depth of a tree."/>
+    </xml>
+    <xml name="leaf_size">
+        <param argument="--leaf-size" type="integer" value="3" min="1" max="1000000" label="Leaf size" help="The fewest CpGs in a leaf."/>
+    </xml>
+    <xml name="svr_cost">
+        <param argument="--svr-cost" type="float" value="1.0" min="1e-06" max="1000000" label="Cost" help="The cost of errors, C."/>
+    </xml>
+    <xml name="svr_margin">
+        <param argument="--svr-margin" type="float" value="0.0" min="0" max="1" label="Margin" help="Errors below this are free (epsilon)."/>
+    </xml>
+    <xml name="epochs">
+        <param argument="--epochs" type="integer" value="100" min="1" label="Epochs" help="The most passes over the training CpGs."/>
+    </xml>
+    <xml name="batch_size">
+        <param argument="--batch-size" type="integer" value="256" min="1" max="100000" label="Batch size" help="CpGs in each training step."/>
+    </xml>
+    <xml name="save_model">
+        <param argument="--save-model" type="boolean" truevalue="--save-model model.npz" falsevalue="" checked="false" label="Save the trained networks" help="They become a dataset in your history."/>
+    </xml>
+    <xml name="model">
+        <param argument="--model" type="data" format="npz" optional="true" label="Trained networks" help="Saved by an earlier run on the same samples. They are applied without training."/>
+    </xml>
+    <xml name="method_settings">
+        <when value="boost"/>
+        <when value="osmi">
+            <expand macro="ignore_strand"/>
+        </when>
+        <when value="osmi-island">
+            <expand macro="ignore_strand"/>
+        </when>
+        <when value="morel-rf">
+            <expand macro="training_cpgs"/>
+            <expand macro="trees"/>
+            <expand macro="max_depth"/>
+            <expand macro="leaf_size"/>
+        </when>
+        <when value="morel-knn">
+            <expand macro="neighbours"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="morel-svr">
+            <expand macro="training_cpgs"/>
+            <expand macro="svr_cost"/>
+            <expand macro="svr_margin"/>
+        </when>
+        <when value="morel-dnn">
+            <expand macro="training_cpgs"/>
+            <expand macro="epochs"/>
+            <expand macro="batch_size"/>
+            <expand macro="save_model"/>
+            <expand macro="model"/>
+        </when>
+        <when value="mean">
+            <expand macro="axis"/>
+        </when>
+        <when value="median">
+            <expand macro="axis"/>
+        </when>
+        <when value="min">
+            <expand macro="axis"/>
+        </when>
+        <when value="max">
+            <expand macro="axis"/>
+        </when>
+        <when value="ffill">
+            <expand macro="axis"/>
+        </when>
+        <when value="bfill">
+            <expand macro="axis"/>
+        </when>
+        <when value="random">
+            <expand macro="axis"/>
+        </when>
+        <when value="constant">
+            <expand macro="fill_value"/>
+        </when>
+        <when value="window">
+            <expand macro="axis"/>
+            <expand macro="window_size"/>
+        </when>
+        <when value="genomic-knn">
+            <expand macro="neighbours"/>
+            <expand macro="max_distance"/>
+            <expand macro="same_region"/>
+        </when>
+        <when value="knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="fknn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="ref-knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="cpg-knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="em">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="buck">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="iterative">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="missforest">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+            <expand macro="trees"/>
+            <expand macro="max_depth"/>
+            <expand macro="leaf_size"/>
+        </when>
+        <when value="softimpute">
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="svd">
+            <expand macro="rank"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="nnm">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="mf">
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="methylimp"/>
+    </xml>
+    <xml name="method">
+        <conditional name="method_choice">
+            <param argument="--method" type="select" label="Filling method" help="boost suits every kind of gap. Another method fills the gaps that it can, and the result says what filled the rest.">
+                <option value="boost" selected="true">boost: Other samples, neighbours and a reference, with error bars</option>
+                <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
+                <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+                <option value="morel-rf">morel-rf: A random forest from the platforms that have the CpG</option>
+                <option value="morel-knn">morel-knn: The most similar CpGs on the platforms that have the CpG</option>
+                <option value="morel-svr">morel-svr: Linear support-vector regression on the platforms that have the CpG</option>
+                <option value="morel-dnn">morel-dnn: A neural network from the platforms that have the CpG</option>
+                <option value="mean">mean: The mean of the CpG across samples</option>
+                <option value="median">median: The median of the CpG across samples</option>
+                <option value="min">min: The lowest value of the CpG</option>
+                <option value="max">max: The highest value of the CpG</option>
+                <option value="ffill">ffill: The value in the previous sample that has one</option>
+                <option value="bfill">bfill: The value in the next sample that has one</option>
+                <option value="random">random: A seeded draw from the CpG's measured values</option>
+                <option value="constant">constant: One fixed value</option>
+                <option value="window">window: The mean of a sliding window along the genome</option>
+                <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+                <option value="knn">knn: The mean of the most similar samples</option>
+                <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+                <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+                <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+                <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+                <option value="buck">buck: Iterated least squares of each sample on the others</option>
+                <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+                <option value="missforest">missforest: Iterated random forests</option>
+                <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+                <option value="svd">svd: Iterated SVD of a fixed rank</option>
+                <option value="nnm">nnm: Nuclear-norm minimisation</option>
+                <option value="mf">mf: Penalised matrix factorisation</option>
+                <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+            </param>
+            <expand macro="method_settings"/>
+        </conditional>
+    </xml>
+    <token name="@METHOD_LINKS@">
+        #if str($method_choice.method) in ['morel-dnn']
+            #if $method_choice.model
+                ln -s '$method_choice.model' 'model.${method_choice.model.ext}' &amp;&amp;
+            #end if
+        #end if
+    </token>
+    <token name="@METHOD_ARGUMENTS@">
+        #if str($method_choice.method)
+            --method '$method_choice.method'
+        #end if
+        #if str($method_choice.method) in ['osmi', 'osmi-island']
+            $method_choice.ignore_strand
+        #end if
+        #if str($method_choice.method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($method_choice.axis)
+                --axis '$method_choice.axis'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['constant']
+            --fill-value '$method_choice.fill_value'
+        #end if
+        #if str($method_choice.method) in ['window']
+            --window-size '$method_choice.window_size'
+        #end if
+        #if str($method_choice.method) in ['morel-knn', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($method_choice.neighbours)
+                --neighbours '$method_choice.neighbours'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['genomic-knn']
+            --max-distance '$method_choice.max_distance'
+        #end if
+        #if str($method_choice.method) in ['genomic-knn']
+            $method_choice.same_region
+        #end if
+        #if str($method_choice.method) in ['softimpute', 'svd', 'mf']
+            #if str($method_choice.rank)
+                --rank '$method_choice.rank'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['softimpute', 'mf']
+            #if str($method_choice.shrinkage)
+                --shrinkage '$method_choice.shrinkage'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($method_choice.max_iterations)
+                --max-iterations '$method_choice.max_iterations'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$method_choice.tolerance'
+        #end if
+        #if str($method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($method_choice.training_cpgs)
+                --training-cpgs '$method_choice.training_cpgs'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['morel-rf', 'missforest']
+            #if str($method_choice.trees)
+                --trees '$method_choice.trees'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['morel-rf', 'missforest']
+            --max-depth '$method_choice.max_depth'
+        #end if
+        #if str($method_choice.method) in ['morel-rf', 'missforest']
+            --leaf-size '$method_choice.leaf_size'
+        #end if
+        #if str($method_choice.method) in ['morel-svr']
+            --svr-cost '$method_choice.svr_cost'
+        #end if
+        #if str($method_choice.method) in ['morel-svr']
+            --svr-margin '$method_choice.svr_margin'
+        #end if
+        #if str($method_choice.method) in ['morel-dnn']
+            --epochs '$method_choice.epochs'
+        #end if
+        #if str($method_choice.method) in ['morel-dnn']
+            --batch-size '$method_choice.batch_size'
+        #end if
+        #if str($method_choice.method) in ['morel-dnn']
+            $method_choice.save_model
+        #end if
+        #if str($method_choice.method) in ['morel-dnn']
+            #if $method_choice.model
+                --model 'model.${method_choice.model.ext}'
+            #end if
+        #end if
+    </token>
+    <xml name="reference">
+        <conditional name="reference_choice">
+            <param argument="--reference" type="select" label="Reference samples" help="Used for CpGs that none of your samples has, which is every gap of a lone sample.">
+                <option value="blood" selected="true">Human blood, built in</option>
+                <option value="none">None</option>
+                <option value="file">A panel or matrix from my history</option>
+            </param>
+            <when value="blood"/>
+            <when value="none"/>
+            <when value="file">
+                <param name="reference_file" type="data" format="@MATRIX_FORMATS@" label="Reference panel or matrix" help="From 'methylfill reference build', or any matrix of the same tissue."/>
+            </when>
+        </conditional>
+    </xml>
+    <token name="@REFERENCE_LINKS@">
+        #if $reference_choice.reference == 'file'
+            ln -s '$reference_choice.reference_file' 'reference.${reference_choice.reference_file.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@REFERENCE_ARGUMENTS@">
+        #if str($reference_choice.reference) in ['blood', 'none']
+            --reference '$reference_choice.reference'
+        #end if
+        #if $reference_choice.reference == 'file'
+            --reference 'reference.${reference_choice.reference_file.ext}'
+        #end if
+    </token>
+    <xml name="clocks">
+        <conditional name="clocks_choice">
+            <param argument="--clocks" type="select" label="Clocks to score" help="A clock with too few measured CpGs gives a note instead of a score.">
+                <option value="all" selected="true">All</option>
+                <option value="none">None</option>
+                <option value="some">Let me choose</option>
+            </param>
+            <when value="all"/>
+            <when value="none"/>
+            <when value="some">
+                <param name="clocks_some" type="select" multiple="true" optional="false" label="Clocks">
+                    <option value="horvath2013">horvath2013: many tissues (no restriction known)</option>
+                    <option value="horvath2018">horvath2018: skin and blood (commercial use needs a licence)</option>
+                    <option value="hannum">hannum: blood (no restriction known)</option>
+                    <option value="phenoage">phenoage: blood (commercial use needs a licence)</option>
+                    <option value="zhang2019">zhang2019: blood and saliva (no restriction known)</option>
+                    <option value="dunedinpace">dunedinpace: blood (research use only)</option>
+                    <option value="dnamtl">dnamtl: blood (commercial use needs a licence)</option>
+                    <option value="lin">lin: blood (no restriction known)</option>
+                    <option value="causage">causage: blood (no restriction known)</option>
+                    <option value="damage">damage: blood (no restriction known)</option>
+                    <option value="adaptage">adaptage: blood (no restriction known)</option>
+                    <option value="encen40">encen40: blood and saliva, from age 40 (no restriction known)</option>
+                    <option value="cortical">cortical: brain cortex (no restriction known)</option>
+                    <option value="pedbe">pedbe: children's buccal cells (no restriction known)</option>
+                    <option value="knight">knight: cord blood and newborns' blood spots (no restriction known)</option>
+                    <option value="haftorn">haftorn: cord blood (no restriction known)</option>
+                    <option value="mayne">mayne: placenta (no restriction known)</option>
+                    <option value="lee-robust">lee-robust: placenta (no restriction known)</option>
+                    <option value="lee-control">lee-control: placenta (no restriction known)</option>
+                    <option value="lee-refined">lee-refined: placenta at term (no restriction known)</option>
+                </param>
+            </when>
+        </conditional>
+    </xml>
+    <token name="@CLOCKS_ARGUMENTS@">
+        #if str($clocks_choice.clocks) in ['all', 'none']
+            --clocks '$clocks_choice.clocks'
+        #end if
+        #if $clocks_choice.clocks == 'some'
+            --clocks '$clocks_choice.clocks_some'
+        #end if
+    </token>
+    <xml name="tsv">
+        <param argument="--tsv" type="boolean" truevalue="--tsv" falsevalue="--no-tsv" checked="true" label="Also write the filled matrix as a table" help="The h5ad file always holds it, with each value's source and error."/>
+    </xml>
+    <xml name="writing">
+        <section name="writing" title="Outputs">
+            <expand macro="tsv"/>
+        </section>
+    </xml>
+    <token name="@WRITING_ARGUMENTS@">
+        $writing.tsv
+    </token>
+    <xml name="sporadic_method_settings">
+        <when value=""/>
+        <when value="boost"/>
+        <when value="osmi">
+            <expand macro="ignore_strand"/>
+        </when>
+        <when value="osmi-island">
+            <expand macro="ignore_strand"/>
+        </when>
+        <when value="mean">
+            <expand macro="axis"/>
+        </when>
+        <when value="median">
+            <expand macro="axis"/>
+        </when>
+        <when value="min">
+            <expand macro="axis"/>
+        </when>
+        <when value="max">
+            <expand macro="axis"/>
+        </when>
+        <when value="ffill">
+            <expand macro="axis"/>
+        </when>
+        <when value="bfill">
+            <expand macro="axis"/>
+        </when>
+        <when value="random">
+            <expand macro="axis"/>
+        </when>
+        <when value="constant">
+            <expand macro="fill_value"/>
+        </when>
+        <when value="window">
+            <expand macro="axis"/>
+            <expand macro="window_size"/>
+        </when>
+        <when value="genomic-knn">
+            <expand macro="neighbours"/>
+            <expand macro="max_distance"/>
+            <expand macro="same_region"/>
+        </when>
+        <when value="knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="fknn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="ref-knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="cpg-knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="em">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="buck">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="iterative">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="missforest">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+            <expand macro="trees"/>
+            <expand macro="max_depth"/>
+            <expand macro="leaf_size"/>
+        </when>
+        <when value="softimpute">
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="svd">
+            <expand macro="rank"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="nnm">
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="mf">
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="methylimp"/>
+    </xml>
+    <xml name="sporadic_method">
+        <conditional name="sporadic_method_choice">
+            <param argument="--sporadic-method" type="select" label="Another method for the sporadic gaps" help="The MOREL methods use buck for them by default. A setting that both methods have applies to both; the main method's wins.">
+                <option value="" selected="true">No</option>
+                <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
+                <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
+                <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+                <option value="mean">mean: The mean of the CpG across samples</option>
+                <option value="median">median: The median of the CpG across samples</option>
+                <option value="min">min: The lowest value of the CpG</option>
+                <option value="max">max: The highest value of the CpG</option>
+                <option value="ffill">ffill: The value in the previous sample that has one</option>
+                <option value="bfill">bfill: The value in the next sample that has one</option>
+                <option value="random">random: A seeded draw from the CpG's measured values</option>
+                <option value="constant">constant: One fixed value</option>
+                <option value="window">window: The mean of a sliding window along the genome</option>
+                <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+                <option value="knn">knn: The mean of the most similar samples</option>
+                <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+                <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+                <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+                <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+                <option value="buck">buck: Iterated least squares of each sample on the others</option>
+                <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+                <option value="missforest">missforest: Iterated random forests</option>
+                <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+                <option value="svd">svd: Iterated SVD of a fixed rank</option>
+                <option value="nnm">nnm: Nuclear-norm minimisation</option>
+                <option value="mf">mf: Penalised matrix factorisation</option>
+                <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+            </param>
+            <expand macro="sporadic_method_settings"/>
+        </conditional>
+    </xml>
+    <xml name="max_error">
+        <param argument="--max-error" type="float" min="0" max="1" optional="true" label="Largest standard error to accept" help="A less certain cell is left empty. Leave this blank to fill every cell."/>
+    </xml>
+    <xml name="seed">
+        <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same data and seed give the same result."/>
+    </xml>
+    <xml name="filling">
+        <section name="filling" title="More on filling">
+            <expand macro="sporadic_method"/>
+            <expand macro="max_error"/>
+            <expand macro="seed"/>
+        </section>
+    </xml>
+    <token name="@FILLING_ARGUMENTS@">
+        #if str($filling.sporadic_method_choice.sporadic_method)
+            --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
+            $filling.sporadic_method_choice.ignore_strand
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($filling.sporadic_method_choice.axis)
+                --axis '$filling.sporadic_method_choice.axis'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
+            --window-size '$filling.sporadic_method_choice.window_size'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($filling.sporadic_method_choice.neighbours)
+                --neighbours '$filling.sporadic_method_choice.neighbours'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            --max-distance '$filling.sporadic_method_choice.max_distance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            $filling.sporadic_method_choice.same_region
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.max_iterations)
+                --max-iterations '$filling.sporadic_method_choice.max_iterations'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$filling.sporadic_method_choice.tolerance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            #if str($filling.sporadic_method_choice.trees)
+                --trees '$filling.sporadic_method_choice.trees'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --max-depth '$filling.sporadic_method_choice.max_depth'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --leaf-size '$filling.sporadic_method_choice.leaf_size'
+        #end if
+        #if str($filling.max_error)
+            --max-error '$filling.max_error'
+        #end if
+        --seed '$filling.seed'
+    </token>
+    <xml name="coefficients">
+        <param argument="--coefficients" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own clock" help="A table of probe_id and weight, with a row named intercept. It is scored beside the others."/>
+    </xml>
+    <xml name="min_measured">
+        <param argument="--min-measured" type="float" value="0.7" min="0" max="1" label="Share of a clock's CpGs that must be measured" help="A sample gets no score if less than this share of a clock's CpGs was measured."/>
+    </xml>
+    <xml name="scoring">
+        <section name="scoring" title="More on clocks">
+            <expand macro="coefficients"/>
+            <expand macro="min_measured"/>
+        </section>
+    </xml>
+    <token name="@SCORING_LINKS@">
+        #if $scoring.coefficients
+            ln -s '$scoring.coefficients' 'coefficients.${scoring.coefficients.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@SCORING_ARGUMENTS@">
+        #if $scoring.coefficients
+            --coefficients 'coefficients.${scoring.coefficients.ext}'
+        #end if
+        --min-measured '$scoring.min_measured'
+    </token>
+    <xml name="max_sample_missing">
+        <param argument="--max-sample-missing" type="float" min="0" max="1" optional="true" label="Largest missing share of a sample" help="Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has."/>
+    </xml>
+    <xml name="max_cpg_missing">
+        <param argument="--max-cpg-missing" type="float" min="0" max="1" optional="true" label="Largest missing share of a CpG" help="Drop a CpG that is missing in more than this share (0 to 1) of all samples."/>
+    </xml>
+    <xml name="complete_cases">
+        <param argument="--complete-cases" type="boolean" truevalue="--complete-cases" falsevalue="" checked="false" label="Keep complete cases only" help="Drop the emptiest samples and CpGs in turn until no gap is left."/>
+    </xml>
+    <xml name="filters">
+        <section name="filters" title="Drop samples or CpGs">
+            <expand macro="max_sample_missing"/>
+            <expand macro="max_cpg_missing"/>
+            <expand macro="complete_cases"/>
+        </section>
+    </xml>
+    <token name="@FILTERS_ARGUMENTS@">
+        #if str($filters.max_sample_missing)
+            --max-sample-missing '$filters.max_sample_missing'
+        #end if
+        #if str($filters.max_cpg_missing)
+            --max-cpg-missing '$filters.max_cpg_missing'
+        #end if
+        $filters.complete_cases
+    </token>
+    <xml name="ignore_extra_samples">
+        <param argument="--ignore-extra-samples" type="boolean" truevalue="--ignore-extra-samples" falsevalue="" checked="false" label="The sheet may list other samples too" help="Allow the sample sheet to list samples that the data do not have."/>
+    </xml>
+    <xml name="values">
+        <param argument="--values" type="select" label="The matrix holds" help="M-values and percentages are converted to beta values.">
+            <option value="beta" selected="true">Beta values, 0 to 1</option>
+            <option value="m">M-values</option>
+            <option value="percent">Percentages, 0 to 100</option>
+        </param>
+    </xml>
+    <xml name="samples_in">
+        <param argument="--samples-in" type="select" label="Samples are in" help="Usually the probe ids show it.">
+            <option value="auto" selected="true">Find out</option>
+            <option value="columns">Columns</option>
+            <option value="rows">Rows</option>
+        </param>
+    </xml>
+    <xml name="detection_p">
+        <param argument="--detection-p" type="float" value="0.01" min="0" max="1" label="Largest detection p-value" help="Where a file has detection p-values, a value with a larger one is missing."/>
+    </xml>
+    <xml name="min_depth">
+        <param argument="--min-depth" type="integer" value="5" min="1" label="Fewest reads" help="Sequencing: a site with fewer reads, on both strands together, is missing."/>
+    </xml>
+    <xml name="coordinates">
+        <param argument="--coordinates" type="select" label="Coordinates" help="Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's merged CpGs are one-based.">
+            <option value="auto" selected="true">Find out</option>
+            <option value="zero-based">Zero-based (MethylDackel)</option>
+            <option value="one-based">One-based (Bismark)</option>
+        </param>
+    </xml>
+    <xml name="fasta">
+        <param argument="--fasta" type="data" format="fasta,fasta.gz" optional="true" label="Genome sequence" help="Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context."/>
+    </xml>
+    <xml name="reading">
+        <section name="reading" title="How to read the files">
+            <expand macro="ignore_extra_samples"/>
+            <expand macro="values"/>
+            <expand macro="samples_in"/>
+            <expand macro="detection_p"/>
+            <expand macro="min_depth"/>
+            <expand macro="coordinates"/>
+            <expand macro="fasta"/>
+        </section>
+    </xml>
+    <token name="@READING_LINKS@">
+        #if $reading.fasta
+            ln -s '$reading.fasta' 'fasta.${reading.fasta.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@READING_ARGUMENTS@">
+        $reading.ignore_extra_samples
+        --values '$reading.values'
+        --samples-in '$reading.samples_in'
+        --detection-p '$reading.detection_p'
+        --min-depth '$reading.min_depth'
+        --coordinates '$reading.coordinates'
+        #if $reading.fasta
+            --fasta 'fasta.${reading.fasta.ext}'
+        #end if
+    </token>
+    <xml name="islands">
+        <param argument="--islands" type="data" format="@TABLE_FORMATS@" optional="true" label="CpG islands" help="UCSC's cpgIslandExt table or a BED file, on the same genome build as the positions."/>
+    </xml>
+    <xml name="genome">
+        <param argument="--genome" type="select" label="Genome build" help="The genome build of the positions. Needed to join sequencing data to array probes.">
+            <option value="" selected="true">That of the positions</option>
+            <option value="hg19">hg19</option>
+            <option value="hg38">hg38</option>
+            <option value="mm10">mm10</option>
+            <option value="mm39">mm39</option>
+            <option value="GRCh37">GRCh37</option>
+            <option value="GRCh38">GRCh38</option>
+            <option value="GRCm38">GRCm38</option>
+            <option value="GRCm39">GRCm39</option>
+        </param>
+    </xml>
+    <xml name="probes_only">
+        <param argument="--probes-only" type="boolean" truevalue="--probes-only" falsevalue="" checked="false" label="Keep only array probes" help="When sequencing data are joined to array probes, drop the sites that are no probe."/>
+    </xml>
+    <xml name="positions">
+        <section name="positions" title="More on the genome">
+            <expand macro="islands"/>
+            <expand macro="genome"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS@">
+        #if $positions.islands
+            ln -s '$positions.islands' 'islands.${positions.islands.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS@">
+        #if $positions.islands
+            --islands 'islands.${positions.islands.ext}'
+        #end if
+        #if str($positions.genome)
+            --genome '$positions.genome'
+        #end if
+        $positions.probes_only
+    </token>
+    <xml name="run_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="method"/>
+        <expand macro="reference"/>
+        <expand macro="clocks"/>
+        <expand macro="writing"/>
+        <expand macro="filling"/>
+        <expand macro="scoring"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@RUN_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @METHOD_LINKS@
+        @REFERENCE_LINKS@
+        @SCORING_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@RUN_FORM_ARGUMENTS@">
+        @WRITING_ARGUMENTS@
+        @FILLING_ARGUMENTS@
+        @SCORING_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+        @METHOD_ARGUMENTS@
+        @REFERENCE_ARGUMENTS@
+        @CLOCKS_ARGUMENTS@
+    </token>
+    <xml name="import_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="reading"/>
+        <expand macro="filters"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@IMPORT_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@IMPORT_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+    </token>
+    <xml name="positions_2">
+        <section name="positions" title="More on the genome">
+            <expand macro="islands"/>
+            <expand macro="genome"/>
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS_2@">
+        #if $positions.islands
+            ln -s '$positions.islands' 'islands.${positions.islands.ext}' &amp;&amp;
+        #end if
+        #if $positions.target_choice.target == 'file'
+            ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS_2@">
+        #if $positions.islands
+            --islands 'islands.${positions.islands.ext}'
+        #end if
+        #if str($positions.genome)
+            --genome '$positions.genome'
+        #end if
+        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$positions.target_choice.target'
+        #end if
+        #if $positions.target_choice.target == 'file'
+            --target 'target.${positions.target_choice.target_file.ext}'
+        #end if
+        $positions.probes_only
+    </token>
+    <xml name="qc_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions_2"/>
+    </xml>
+    <token name="@QC_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_2@
+    </token>
+    <token name="@QC_FORM_ARGUMENTS@">
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+    </token>
+    <xml name="annotate_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="reading"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@ANNOTATE_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@ANNOTATE_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+    </token>
+    <xml name="sporadic_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="method"/>
+        <expand macro="reference"/>
+        <expand macro="filling"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@SPORADIC_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @METHOD_LINKS@
+        @REFERENCE_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@SPORADIC_FORM_ARGUMENTS@">
+        @FILLING_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+        @METHOD_ARGUMENTS@
+        @REFERENCE_ARGUMENTS@
+    </token>
+    <xml name="method_2">
+        <conditional name="method_choice">
+            <param argument="--method" type="select" label="Filling method" help="boost suits every kind of gap. Another method fills the gaps that it can, and the result says what filled the rest.">
+                <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
+                <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
+                <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+                <option value="morel-rf" selected="true">morel-rf: A random forest from the platforms that have the CpG</option>
+                <option value="morel-knn">morel-knn: The most similar CpGs on the platforms that have the CpG</option>
+                <option value="morel-svr">morel-svr: Linear support-vector regression on the platforms that have the CpG</option>
+                <option value="morel-dnn">morel-dnn: A neural network from the platforms that have the CpG</option>
+                <option value="mean">mean: The mean of the CpG across samples</option>
+                <option value="median">median: The median of the CpG across samples</option>
+                <option value="min">min: The lowest value of the CpG</option>
+                <option value="max">max: The highest value of the CpG</option>
+                <option value="ffill">ffill: The value in the previous sample that has one</option>
+                <option value="bfill">bfill: The value in the next sample that has one</option>
+                <option value="random">random: A seeded draw from the CpG's measured values</option>
+                <option value="constant">constant: One fixed value</option>
+                <option value="window">window: The mean of a sliding window along the genome</option>
+                <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+                <option value="knn">knn: The mean of the most similar samples</option>
+                <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+                <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+                <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+                <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+                <option value="buck">buck: Iterated least squares of each sample on the others</option>
+                <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+                <option value="missforest">missforest: Iterated random forests</option>
+                <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+                <option value="svd">svd: Iterated SVD of a fixed rank</option>
+                <option value="nnm">nnm: Nuclear-norm minimisation</option>
+                <option value="mf">mf: Penalised matrix factorisation</option>
+                <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+            </param>
+            <expand macro="method_settings"/>
+        </conditional>
+    </xml>
+    <xml name="morel_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="method_2"/>
+        <expand macro="reference"/>
+        <expand macro="filling"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@MOREL_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @METHOD_LINKS@
+        @REFERENCE_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@MOREL_FORM_ARGUMENTS@">
+        @FILLING_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+        @METHOD_ARGUMENTS@
+        @REFERENCE_ARGUMENTS@
+    </token>
+    <xml name="method_3">
+        <conditional name="method_choice">
+            <param argument="--method" type="select" label="Filling method" help="boost suits every kind of gap. Another method fills the gaps that it can, and the result says what filled the rest.">
+                <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
+                <option value="osmi" selected="true">osmi: The nearest measured CpG on the same chromosome and strand</option>
+                <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+                <option value="morel-rf">morel-rf: A random forest from the platforms that have the CpG</option>
+                <option value="morel-knn">morel-knn: The most similar CpGs on the platforms that have the CpG</option>
+                <option value="morel-svr">morel-svr: Linear support-vector regression on the platforms that have the CpG</option>
+                <option value="morel-dnn">morel-dnn: A neural network from the platforms that have the CpG</option>
+                <option value="mean">mean: The mean of the CpG across samples</option>
+                <option value="median">median: The median of the CpG across samples</option>
+                <option value="min">min: The lowest value of the CpG</option>
+                <option value="max">max: The highest value of the CpG</option>
+                <option value="ffill">ffill: The value in the previous sample that has one</option>
+                <option value="bfill">bfill: The value in the next sample that has one</option>
+                <option value="random">random: A seeded draw from the CpG's measured values</option>
+                <option value="constant">constant: One fixed value</option>
+                <option value="window">window: The mean of a sliding window along the genome</option>
+                <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+                <option value="knn">knn: The mean of the most similar samples</option>
+                <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+                <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+                <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+                <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+                <option value="buck">buck: Iterated least squares of each sample on the others</option>
+                <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+                <option value="missforest">missforest: Iterated random forests</option>
+                <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+                <option value="svd">svd: Iterated SVD of a fixed rank</option>
+                <option value="nnm">nnm: Nuclear-norm minimisation</option>
+                <option value="mf">mf: Penalised matrix factorisation</option>
+                <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+            </param>
+            <expand macro="method_settings"/>
+        </conditional>
+    </xml>
+    <xml name="osmi_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="method_3"/>
+        <expand macro="reference"/>
+        <expand macro="filling"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@OSMI_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @METHOD_LINKS@
+        @REFERENCE_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@OSMI_FORM_ARGUMENTS@">
+        @FILLING_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+        @METHOD_ARGUMENTS@
+        @REFERENCE_ARGUMENTS@
+    </token>
+    <token name="@COEFFICIENTS_LINKS@">
+        #if $coefficients
+            ln -s '$coefficients' 'coefficients.${coefficients.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@COEFFICIENTS_ARGUMENTS@">
+        #if $coefficients
+            --coefficients 'coefficients.${coefficients.ext}'
+        #end if
+    </token>
+    <xml name="scoring_2">
+        <section name="scoring" title="More on clocks">
+            <expand macro="min_measured"/>
+        </section>
+    </xml>
+    <token name="@SCORING_ARGUMENTS_2@">
+        --min-measured '$scoring.min_measured'
+    </token>
+    <xml name="filling_2">
+        <section name="filling" title="More on filling">
+            <expand macro="method"/>
+            <expand macro="sporadic_method"/>
+            <expand macro="max_error"/>
+            <expand macro="seed"/>
+        </section>
+    </xml>
+    <token name="@FILLING_LINKS@">
+        #if str($filling.method_choice.method) in ['morel-dnn']
+            #if $filling.method_choice.model
+                ln -s '$filling.method_choice.model' 'model.${filling.method_choice.model.ext}' &amp;&amp;
+            #end if
+        #end if
+    </token>
+    <token name="@FILLING_ARGUMENTS_2@">
+        #if str($filling.method_choice.method)
+            --method '$filling.method_choice.method'
+        #end if
+        #if str($filling.method_choice.method) in ['osmi', 'osmi-island']
+            $filling.method_choice.ignore_strand
+        #end if
+        #if str($filling.method_choice.method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($filling.method_choice.axis)
+                --axis '$filling.method_choice.axis'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['constant']
+            --fill-value '$filling.method_choice.fill_value'
+        #end if
+        #if str($filling.method_choice.method) in ['window']
+            --window-size '$filling.method_choice.window_size'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-knn', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($filling.method_choice.neighbours)
+                --neighbours '$filling.method_choice.neighbours'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['genomic-knn']
+            --max-distance '$filling.method_choice.max_distance'
+        #end if
+        #if str($filling.method_choice.method) in ['genomic-knn']
+            $filling.method_choice.same_region
+        #end if
+        #if str($filling.method_choice.method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.method_choice.rank)
+                --rank '$filling.method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['softimpute', 'mf']
+            #if str($filling.method_choice.shrinkage)
+                --shrinkage '$filling.method_choice.shrinkage'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.method_choice.max_iterations)
+                --max-iterations '$filling.method_choice.max_iterations'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$filling.method_choice.tolerance'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.method_choice.training_cpgs)
+                --training-cpgs '$filling.method_choice.training_cpgs'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['morel-rf', 'missforest']
+            #if str($filling.method_choice.trees)
+                --trees '$filling.method_choice.trees'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['morel-rf', 'missforest']
+            --max-depth '$filling.method_choice.max_depth'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-rf', 'missforest']
+            --leaf-size '$filling.method_choice.leaf_size'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-svr']
+            --svr-cost '$filling.method_choice.svr_cost'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-svr']
+            --svr-margin '$filling.method_choice.svr_margin'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-dnn']
+            --epochs '$filling.method_choice.epochs'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-dnn']
+            --batch-size '$filling.method_choice.batch_size'
+        #end if
+        #if str($filling.method_choice.method) in ['morel-dnn']
+            $filling.method_choice.save_model
+        #end if
+        #if str($filling.method_choice.method) in ['morel-dnn']
+            #if $filling.method_choice.model
+                --model 'model.${filling.method_choice.model.ext}'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method)
+            --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
+            $filling.sporadic_method_choice.ignore_strand
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($filling.sporadic_method_choice.axis)
+                --axis '$filling.sporadic_method_choice.axis'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
+            --window-size '$filling.sporadic_method_choice.window_size'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($filling.sporadic_method_choice.neighbours)
+                --neighbours '$filling.sporadic_method_choice.neighbours'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            --max-distance '$filling.sporadic_method_choice.max_distance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            $filling.sporadic_method_choice.same_region
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.max_iterations)
+                --max-iterations '$filling.sporadic_method_choice.max_iterations'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$filling.sporadic_method_choice.tolerance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            #if str($filling.sporadic_method_choice.trees)
+                --trees '$filling.sporadic_method_choice.trees'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --max-depth '$filling.sporadic_method_choice.max_depth'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --leaf-size '$filling.sporadic_method_choice.leaf_size'
+        #end if
+        #if str($filling.max_error)
+            --max-error '$filling.max_error'
+        #end if
+        --seed '$filling.seed'
+    </token>
+    <xml name="clocks_form">
+        <expand macro="samples"/>
+        <expand macro="clocks"/>
+        <expand macro="coefficients"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="reference"/>
+        <expand macro="scoring_2"/>
+        <expand macro="filling_2"/>
+        <expand macro="reading"/>
+        <expand macro="positions_2"/>
+    </xml>
+    <token name="@CLOCKS_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @COEFFICIENTS_LINKS@
+        @ANNOTATION_LINKS@
+        @REFERENCE_LINKS@
+        @FILLING_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_2@
+    </token>
+    <token name="@CLOCKS_FORM_ARGUMENTS@">
+        @SCORING_ARGUMENTS_2@
+        @FILLING_ARGUMENTS_2@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
+        @SAMPLES_ARGUMENTS@
+        @CLOCKS_ARGUMENTS@
+        @COEFFICIENTS_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @REFERENCE_ARGUMENTS@
+    </token>
+    <xml name="clock_scores">
+        <param argument="--clock-scores" type="data" format="@TABLE_FORMATS@" optional="true" label="Clock scores" help="The table from 'methylfill clocks', to show in the report."/>
+    </xml>
+    <token name="@CLOCK_SCORES_LINKS@">
+        #if $clock_scores
+            ln -s '$clock_scores' 'clock_scores.${clock_scores.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@CLOCK_SCORES_ARGUMENTS@">
+        #if $clock_scores
+            --clock-scores 'clock_scores.${clock_scores.ext}'
+        #end if
+    </token>
+    <xml name="positions_3">
+        <section name="positions" title="More on the genome">
+            <expand macro="annotation"/>
+            <expand macro="islands"/>
+            <expand macro="genome"/>
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+            <expand macro="annotation_dir"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS_3@">
+        #if $positions.annotation
+            ln -s '$positions.annotation' 'annotation.${positions.annotation.ext}' &amp;&amp;
+        #end if
+        #if $positions.islands
+            ln -s '$positions.islands' 'islands.${positions.islands.ext}' &amp;&amp;
+        #end if
+        #if $positions.target_choice.target == 'file'
+            ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS_3@">
+        #if $positions.annotation
+            --annotation 'annotation.${positions.annotation.ext}'
+        #end if
+        #if $positions.islands
+            --islands 'islands.${positions.islands.ext}'
+        #end if
+        #if str($positions.genome)
+            --genome '$positions.genome'
+        #end if
+        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$positions.target_choice.target'
+        #end if
+        #if $positions.target_choice.target == 'file'
+            --target 'target.${positions.target_choice.target_file.ext}'
+        #end if
+        $positions.probes_only
+        #if $positions.annotation_dir != 'none'
+            --annotation-dir '$positions.annotation_dir.fields.path'
+        #end if
+    </token>
+    <xml name="report_form">
+        <expand macro="clock_scores"/>
+        <expand macro="samples"/>
+        <expand macro="reading"/>
+        <expand macro="positions_3"/>
+    </xml>
+    <token name="@REPORT_FORM_LINKS@">
+        @CLOCK_SCORES_LINKS@
+        @SAMPLES_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_3@
+    </token>
+    <token name="@REPORT_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_3@
+        @CLOCK_SCORES_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+    </token>
+    <xml name="layer">
+        <param argument="--layer" type="select" label="What to write" help="Errors and intervals belong to filled values.">
+            <option value="betas" selected="true">Beta values</option>
+            <option value="source">Where each value came from</option>
+            <option value="error">Standard errors</option>
+            <option value="lower">Lower ends of the 90% intervals</option>
+            <option value="upper">Upper ends of the 90% intervals</option>
+        </param>
+    </xml>
+    <token name="@LAYER_ARGUMENTS@">
+        --layer '$layer'
+    </token>
+    <xml name="reading_2">
+        <section name="reading" title="How to read the files">
+            <expand macro="samples"/>
+            <expand macro="ignore_extra_samples"/>
+            <expand macro="values"/>
+            <expand macro="samples_in"/>
+            <expand macro="detection_p"/>
+            <expand macro="min_depth"/>
+            <expand macro="coordinates"/>
+            <expand macro="fasta"/>
+        </section>
+    </xml>
+    <token name="@READING_LINKS_2@">
+        #if $reading.samples
+            ln -s '$reading.samples' 'samples.${reading.samples.ext}' &amp;&amp;
+        #end if
+        #if $reading.fasta
+            ln -s '$reading.fasta' 'fasta.${reading.fasta.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@READING_ARGUMENTS_2@">
+        #if $reading.samples
+            --samples 'samples.${reading.samples.ext}'
+        #end if
+        $reading.ignore_extra_samples
+        --values '$reading.values'
+        --samples-in '$reading.samples_in'
+        --detection-p '$reading.detection_p'
+        --min-depth '$reading.min_depth'
+        --coordinates '$reading.coordinates'
+        #if $reading.fasta
+            --fasta 'fasta.${reading.fasta.ext}'
+        #end if
+    </token>
+    <xml name="export_form">
+        <expand macro="layer"/>
+        <expand macro="reading_2"/>
+        <expand macro="positions_3"/>
+    </xml>
+    <token name="@EXPORT_FORM_LINKS@">
+        @READING_LINKS_2@
+        @POSITIONS_LINKS_3@
+    </token>
+    <token name="@EXPORT_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS_2@
+        @POSITIONS_ARGUMENTS_3@
+        @LAYER_ARGUMENTS@
+    </token>
+    <xml name="methods">
+        <param argument="--methods" type="select" multiple="true" optional="true" label="Methods to compare" help="Choose none to compare boost with the usual methods for each kind of gap.">
+            <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
+            <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
+            <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+            <option value="morel-rf">morel-rf: A random forest from the platforms that have the CpG</option>
+            <option value="morel-knn">morel-knn: The most similar CpGs on the platforms that have the CpG</option>
+            <option value="morel-svr">morel-svr: Linear support-vector regression on the platforms that have the CpG</option>
+            <option value="morel-dnn">morel-dnn: A neural network from the platforms that have the CpG</option>
+            <option value="mean">mean: The mean of the CpG across samples</option>
+            <option value="median">median: The median of the CpG across samples</option>
+            <option value="min">min: The lowest value of the CpG</option>
+            <option value="max">max: The highest value of the CpG</option>
+            <option value="ffill">ffill: The value in the previous sample that has one</option>
+            <option value="bfill">bfill: The value in the next sample that has one</option>
+            <option value="random">random: A seeded draw from the CpG's measured values</option>
+            <option value="constant">constant: One fixed value</option>
+            <option value="window">window: The mean of a sliding window along the genome</option>
+            <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+            <option value="knn">knn: The mean of the most similar samples</option>
+            <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+            <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+            <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+            <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+            <option value="buck">buck: Iterated least squares of each sample on the others</option>
+            <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+            <option value="missforest">missforest: Iterated random forests</option>
+            <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+            <option value="svd">svd: Iterated SVD of a fixed rank</option>
+            <option value="nnm">nnm: Nuclear-norm minimisation</option>
+            <option value="mf">mf: Penalised matrix factorisation</option>
+            <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+        </param>
+    </xml>
+    <token name="@METHODS_ARGUMENTS@">
+        #if $methods
+            --methods '$methods'
+        #end if
+    </token>
+    <xml name="protocols">
+        <param argument="--protocols" type="select" multiple="true" optional="false" label="How to hide values" help="Each one ticked is a separate experiment.">
+            <option value="gaps" selected="true">Like the gaps in my own data</option>
+            <option value="random">Scattered cells</option>
+            <option value="blocks">Whole CpGs in half of the samples</option>
+            <option value="single">In one sample, taken alone</option>
+            <option value="grid">With various numbers of samples and CpGs</option>
+            <option value="density">In arrays thinned to fewer CpGs</option>
+            <option value="platform">platform</option>
+        </param>
+    </xml>
+    <token name="@PROTOCOLS_ARGUMENTS@">
+        #if $protocols
+            --protocols '$protocols'
+        #end if
+    </token>
+    <xml name="hide">
+        <param argument="--hide" type="float" value="0.1" min="0.001" max="0.9" label="Share of the measured values to hide" help="0.1 hides one value in ten."/>
+    </xml>
+    <token name="@HIDE_ARGUMENTS@">
+        --hide '$hide'
+    </token>
+    <xml name="rank_by">
+        <param argument="--rank-by" type="select" label="Rank by" help="The measure that orders the methods.">
+            <option value="mae" selected="true">mae</option>
+            <option value="rmse">rmse</option>
+            <option value="rae">rae</option>
+            <option value="r2">r2</option>
+        </param>
+    </xml>
+    <xml name="block_shares">
+        <param argument="--block-shares" type="text" value="0.1,0.3,0.5" optional="false" label="Block shares" help="Shares of the CpGs that the blocks protocol hides.">
+            <validator type="regex" message="Give numbers, separated by commas">^[0-9., ]+$</validator>
+        </param>
+    </xml>
+    <xml name="grid_samples">
+        <param argument="--grid-samples" type="text" value="1,2,5,10,50,100,500,1000,1500" optional="false" label="Grid samples" help="Numbers of samples for the grid protocol.">
+            <validator type="regex" message="Give numbers, separated by commas">^[0-9., ]+$</validator>
+        </param>
+    </xml>
+    <xml name="grid_cpgs">
+        <param argument="--grid-cpgs" type="text" value="400,1000,3000,5000" optional="false" label="Grid CpGs" help="Numbers of CpGs for the grid protocol.">
+            <validator type="regex" message="Give numbers, separated by commas">^[0-9., ]+$</validator>
+        </param>
+    </xml>
+    <xml name="densities">
+        <param argument="--densities" type="text" value="1,0.5,0.25,0.1" optional="false" label="Densities" help="Shares of the CpGs that the density protocol keeps.">
+            <validator type="regex" message="Give numbers, separated by commas">^[0-9., ]+$</validator>
+        </param>
+    </xml>
+    <xml name="keep_cpgs">
+        <param argument="--keep-cpgs" type="data" format="@TABLE_FORMATS@" optional="true" label="Keep cpgs" help="For the platform protocol: a list of the CpGs of the platform to imitate."/>
+    </xml>
+    <xml name="single_samples">
+        <param argument="--single-samples" type="integer" value="3" min="1" label="Single samples" help="Samples that the single and density protocols try."/>
+    </xml>
+    <xml name="repeats">
+        <param argument="--repeats" type="integer" value="1" min="1" max="1000" label="Repeats" help="Times to repeat each experiment, hiding other values."/>
+    </xml>
+    <xml name="split_column">
+        <param argument="--split-column" type="text" optional="true" label="Split column" help="Hide blocks in one group of this sheet column, and not in a random half of the samples.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <xml name="compare_column">
+        <param argument="--compare-column" type="text" optional="true" label="Compare column" help="Sheet column whose groups define differentially methylated CpGs. Default: group, if there is one.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <xml name="complete_truth">
+        <param argument="--complete-truth" type="boolean" truevalue="--complete-truth" falsevalue="" checked="false" label="Use complete cases only" help="Evaluate on the complete cases only, as the OSMI paper does."/>
+    </xml>
+    <xml name="max_cells">
+        <param argument="--max-cells" type="integer" value="2000000" min="1000" label="Most cells to use" help="Larger matrices are cut down to about this many cells."/>
+    </xml>
+    <xml name="evaluating">
+        <section name="evaluating" title="More on hiding values">
+            <expand macro="rank_by"/>
+            <expand macro="block_shares"/>
+            <expand macro="grid_samples"/>
+            <expand macro="grid_cpgs"/>
+            <expand macro="densities"/>
+            <expand macro="keep_cpgs"/>
+            <expand macro="single_samples"/>
+            <expand macro="repeats"/>
+            <expand macro="split_column"/>
+            <expand macro="compare_column"/>
+            <expand macro="complete_truth"/>
+            <expand macro="max_cells"/>
+        </section>
+    </xml>
+    <token name="@EVALUATING_LINKS@">
+        #if $evaluating.keep_cpgs
+            ln -s '$evaluating.keep_cpgs' 'keep_cpgs.${evaluating.keep_cpgs.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@EVALUATING_ARGUMENTS@">
+        --rank-by '$evaluating.rank_by'
+        --block-shares '$evaluating.block_shares'
+        --grid-samples '$evaluating.grid_samples'
+        --grid-cpgs '$evaluating.grid_cpgs'
+        --densities '$evaluating.densities'
+        #if $evaluating.keep_cpgs
+            --keep-cpgs 'keep_cpgs.${evaluating.keep_cpgs.ext}'
+        #end if
+        --single-samples '$evaluating.single_samples'
+        --repeats '$evaluating.repeats'
+        #if str($evaluating.split_column)
+            --split-column=#echo shlex.quote(str($evaluating.split_column))#
+        #end if
+        #if str($evaluating.compare_column)
+            --compare-column=#echo shlex.quote(str($evaluating.compare_column))#
+        #end if
+        $evaluating.complete_truth
+        --max-cells '$evaluating.max_cells'
+    </token>
+    <xml name="filling_3">
+        <section name="filling" title="More on filling">
+            <expand macro="sporadic_method"/>
+            <expand macro="max_error"/>
+            <expand macro="seed"/>
+            <expand macro="ignore_strand"/>
+            <expand macro="axis"/>
+            <expand macro="fill_value"/>
+            <expand macro="window_size"/>
+            <expand macro="neighbours"/>
+            <expand macro="max_distance"/>
+            <expand macro="same_region"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="training_cpgs"/>
+            <expand macro="trees"/>
+            <expand macro="max_depth"/>
+            <expand macro="leaf_size"/>
+            <expand macro="svr_cost"/>
+            <expand macro="svr_margin"/>
+            <expand macro="epochs"/>
+            <expand macro="batch_size"/>
+        </section>
+    </xml>
+    <token name="@FILLING_ARGUMENTS_3@">
+        #if str($filling.sporadic_method_choice.sporadic_method)
+            --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
+            $filling.sporadic_method_choice.ignore_strand
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($filling.sporadic_method_choice.axis)
+                --axis '$filling.sporadic_method_choice.axis'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
+            --window-size '$filling.sporadic_method_choice.window_size'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($filling.sporadic_method_choice.neighbours)
+                --neighbours '$filling.sporadic_method_choice.neighbours'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            --max-distance '$filling.sporadic_method_choice.max_distance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            $filling.sporadic_method_choice.same_region
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.max_iterations)
+                --max-iterations '$filling.sporadic_method_choice.max_iterations'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$filling.sporadic_method_choice.tolerance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            #if str($filling.sporadic_method_choice.trees)
+                --trees '$filling.sporadic_method_choice.trees'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --max-depth '$filling.sporadic_method_choice.max_depth'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --leaf-size '$filling.sporadic_method_choice.leaf_size'
+        #end if
+        #if str($filling.max_error)
+            --max-error '$filling.max_error'
+        #end if
+        --seed '$filling.seed'
+        $filling.ignore_strand
+        #if str($filling.axis)
+            --axis '$filling.axis'
+        #end if
+        --fill-value '$filling.fill_value'
+        --window-size '$filling.window_size'
+        #if str($filling.neighbours)
+            --neighbours '$filling.neighbours'
+        #end if
+        --max-distance '$filling.max_distance'
+        $filling.same_region
+        #if str($filling.rank)
+            --rank '$filling.rank'
+        #end if
+        #if str($filling.shrinkage)
+            --shrinkage '$filling.shrinkage'
+        #end if
+        #if str($filling.max_iterations)
+            --max-iterations '$filling.max_iterations'
+        #end if
+        --tolerance '$filling.tolerance'
+        #if str($filling.training_cpgs)
+            --training-cpgs '$filling.training_cpgs'
+        #end if
+        #if str($filling.trees)
+            --trees '$filling.trees'
+        #end if
+        --max-depth '$filling.max_depth'
+        --leaf-size '$filling.leaf_size'
+        --svr-cost '$filling.svr_cost'
+        --svr-margin '$filling.svr_margin'
+        --epochs '$filling.epochs'
+        --batch-size '$filling.batch_size'
+    </token>
+    <xml name="evaluate_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="methods"/>
+        <expand macro="protocols"/>
+        <expand macro="hide"/>
+        <expand macro="reference"/>
+        <expand macro="evaluating"/>
+        <expand macro="filling_3"/>
+        <expand macro="reading"/>
+        <expand macro="positions"/>
+    </xml>
+    <token name="@EVALUATE_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @REFERENCE_LINKS@
+        @EVALUATING_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS@
+    </token>
+    <token name="@EVALUATE_FORM_ARGUMENTS@">
+        @EVALUATING_ARGUMENTS@
+        @FILLING_ARGUMENTS_3@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+        @METHODS_ARGUMENTS@
+        @PROTOCOLS_ARGUMENTS@
+        @HIDE_ARGUMENTS@
+        @REFERENCE_ARGUMENTS@
+    </token>
+    <xml name="donors">
+        <param argument="--donors" type="integer" value="64" min="1" max="512" label="Most samples to keep" help="A larger panel takes more memory and time."/>
+    </xml>
+    <token name="@DONORS_ARGUMENTS@">
+        --donors '$donors'
+    </token>
+    <xml name="reference_build_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="donors"/>
+        <expand macro="reading"/>
+        <expand macro="positions_2"/>
+    </xml>
+    <token name="@REFERENCE_BUILD_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_2@
+    </token>
+    <token name="@REFERENCE_BUILD_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @DONORS_ARGUMENTS@
+    </token>
+</macros>
