@@ -1,7 +1,6 @@
 """Run one method on one trial, as `impute` would, and measure what it costs."""
 
 import ctypes
-import gc
 import re
 import sys
 import time
@@ -32,6 +31,7 @@ class Attempt:
     covered: Mask | None = None  # Whether the 90% interval holds the truth.
     seconds: float | None = None
     memory_mb: float | None = None
+    fallback: float = 0  # The share of its gaps for which the method had nothing, and used a mean.
 
 
 def attempt(method: str, holdout: Holdout, filling: FillOptions) -> Attempt:
@@ -45,15 +45,16 @@ def attempt(method: str, holdout: Holdout, filling: FillOptions) -> Attempt:
     imputer(METHODS[method])  # Importing it is no part of its cost.
     with _watch_memory() as peak:
         start = time.perf_counter()
-        filled = fill(dataset, options, kinds)
+        filled = fill(dataset, options, kinds, check=False)
         seconds, memory_mb = time.perf_counter() - start, peak() / 1e6
 
     estimate, covered = filled.betas[:, :][holdout.samples, holdout.cpgs], None
-    multiplier = filled.meta["stages"][kind].get("interval_multiplier")
+    stage = filled.meta["stages"][kind]
+    multiplier = stage.get("interval_multiplier")
     if multiplier is not None and filled.error is not None:
         reach = multiplier * filled.error[:, :][holdout.samples, holdout.cpgs]
         covered = ((estimate - reach).clip(0, 1) <= holdout.truth) & (holdout.truth <= (estimate + reach).clip(0, 1))
-    return Attempt(estimate, covered, seconds, memory_mb)
+    return Attempt(estimate, covered, seconds, memory_mb, stage.get("fallback_cells", 0) / stage["gaps"])
 
 
 def _without_concealed_reference(holdout: Holdout) -> Dataset:
@@ -70,7 +71,6 @@ def _without_concealed_reference(holdout: Holdout) -> Dataset:
 @contextmanager
 def _watch_memory() -> Iterator[Callable[[], int]]:
     """Yields a function that gives the most bytes in use so far, above what was in use at the start."""
-    gc.collect()
     try:
         if sys.platform != "linux":
             raise OSError

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from methylfill.evaluate.protocols import Trial
-from methylfill.grid import Floats
+from methylfill.grid import Floats, Ints
 from methylfill.impute.holdout import cpg_means
 
 COMPONENTS = 2
@@ -29,7 +29,7 @@ class ComponentAgreement:
         touched = np.bincount(trial.holdout.cpgs, minlength=trial.truth.shape[1]) > 0
         self._touched = touched & trial.counted
         filled_samples = np.unique(trial.holdout.samples)
-        choices = {"all samples": np.arange(len(self._values))}
+        choices: dict[str, Ints] = {"all samples": np.arange(len(self._values))}
         if len(filled_samples) < len(self._values):
             choices["filled samples"] = filled_samples
         self._references = [

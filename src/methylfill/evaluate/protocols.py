@@ -19,6 +19,7 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Problem
 from methylfill.impute.stage import open_gaps
 from methylfill.io.text import read_table
+from methylfill.qc.gaps import find_gaps
 from methylfill.qc.phrases import count, percent
 from methylfill.reference.load import load_panel
 
@@ -189,7 +190,10 @@ class Protocols:
     def _grid_pool(self) -> Problem:
         """One pass over a large matrix serves every size."""
         size = np.minimum(self._whole.shape, np.multiply(self._grid_sizes[-1], (1, 4)))
-        return _random_part(self._whole, (int(size[0]), int(size[1])), self._random("grid"))
+        pool = _random_part(self._whole, (int(size[0]), int(size[1])), self._random("grid"))
+        # As one platform, since a few samples from several would leave each alone on its own.
+        dataset = replace(pool.dataset, samples=pool.dataset.samples.with_columns(platform=pl.lit("all")))
+        return replace(pool, dataset=dataset, gaps=find_gaps(dataset, pool.sites))
 
 
 def _measured_part(whole: Problem, samples: Ints, cpgs: Ints) -> Problem:

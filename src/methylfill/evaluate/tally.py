@@ -12,7 +12,7 @@ from methylfill.evaluate.components import ComponentAgreement
 from methylfill.evaluate.options import EvaluateOptions
 from methylfill.evaluate.protocols import Experiment, Trial
 from methylfill.evaluate.strata import STRATA, stratify
-from methylfill.qc.phrases import count
+from methylfill.qc.phrases import count, percent
 
 Row = dict[str, Any]
 
@@ -39,7 +39,7 @@ class Tally:
         self._shapes: list[tuple[int, int]] = []
         self._hidden = 0
         self._cells: dict[str, list[pl.DataFrame]] = defaultdict(list)
-        self._costs: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        self._costs: dict[str, list[tuple[float, float, float]]] = defaultdict(list)
         self._components: dict[str, list[Row]] = defaultdict(list)
         self._shifts: dict[str, list[pl.DataFrame]] = defaultdict(list)
         self.failures: dict[str, str] = {}
@@ -61,7 +61,7 @@ class Tally:
                 cells.with_columns(estimate=estimate, empty=empty, covered=covered).filter(counted)
             )
             if result.seconds is not None and result.memory_mb is not None:
-                self._costs[method].append((result.seconds, result.memory_mb))
+                self._costs[method].append((result.seconds, result.memory_mb, result.fallback))
             if downstream:
                 self._components[method] += downstream[0].rows(estimate)
                 self._shifts[method].append(downstream[1].shifts(estimate))
@@ -99,8 +99,10 @@ class Tally:
         if len(by_trial) > 1:
             row["rmse_sem"] = by_trial.std(ddof=1) / len(by_trial) ** 0.5
         if self._costs[method]:
-            seconds, memory_mb = np.transpose(self._costs[method])
+            seconds, memory_mb, fallback = np.transpose(self._costs[method])
             row |= {"seconds": seconds.mean(), "memory_mb": memory_mb.max()}
+            if fallback.any():
+                row["note"] = f"used a mean for {percent(fallback.mean())} of the gaps"
         else:
             row["note"] = "baseline"
         if empty := int(cells["empty"].sum()):

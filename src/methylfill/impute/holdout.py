@@ -8,6 +8,7 @@ import polars as pl
 from methylfill.dataset import Source
 from methylfill.genome.sites import Sites
 from methylfill.grid import Floats, Ints, Mask
+from methylfill.impute.excerpt import cpgs_with
 from methylfill.impute.masks import like_real_gaps
 from methylfill.impute.problem import Problem
 from methylfill.qc.gaps import find_gaps
@@ -58,14 +59,13 @@ def hold_out(problem: Problem, kind: Source, hidden: Mask) -> Holdout:
 def hold_out_like_real_gaps(problem: Problem, kind: Source, share: float, random: np.random.Generator) -> Holdout:
     """Hidden CpGs also lose their position and their reference as often as the real gaps lack them."""
     hidden = like_real_gaps(problem, kind, share, random)
-    real = np.flatnonzero((problem.gaps.group_kinds == np.uint8(kind)).any(axis=0))
-    if kind == Source.SPORADIC or not len(real):
+    real = np.flatnonzero(cpgs_with(problem, kind))
+    if kind == Source.SPORADIC or not len(real) or not hidden.any():
         return hold_out(problem, kind, hidden)
     chosen, draw = hidden.any(axis=0), random.random(problem.shape[1])
 
     def to_lose(has: Mask) -> Mask:
-        surplus = has[chosen].mean() - has[real].mean() if chosen.any() else 0
-        return chosen & (draw < surplus / has[chosen].mean() if surplus > 0 else False)
+        return np.logical_and(chosen, draw * has[chosen].mean() > has[real].mean())
 
     unplaced = to_lose(problem.sites.placed)
     if unplaced.any():
@@ -74,6 +74,6 @@ def hold_out_like_real_gaps(problem: Problem, kind: Source, share: float, random
         problem = replace(problem, dataset=replace(problem.dataset, cpgs=cpgs), sites=Sites.of(cpgs))
     if problem.panel is not None and kind == Source.UNSHARED:
         betas = problem.panel.betas
-        betas = np.where(to_lose(np.isfinite(betas).any(axis=0)), np.float32(np.nan), betas)
+        betas = np.where(to_lose(np.isfinite(betas).sum(axis=0) > 0), np.float32(np.nan), betas)
         problem = replace(problem, panel=replace(problem.panel, betas=betas))
     return hold_out(problem, kind, hidden)

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from methylfill.dataset import Source
 from methylfill.genome.sites import RELATIONS, Sites
 from methylfill.grid import Mask
+from methylfill.impute.excerpt import cpgs_with
 from methylfill.impute.problem import Problem
 
 Weights = NDArray[np.float64]
@@ -19,10 +20,10 @@ def like_real_gaps(problem: Problem, kind: Source, share: float, random: np.rand
     if kind == Source.SPORADIC:
         return _sporadic(problem, share, random)
     present, groups = problem.gaps.present, problem.gaps.groups
-    real = (problem.gaps.group_kinds == np.uint8(kind)).any(axis=0)
+    real = cpgs_with(problem, kind)
     hidden = np.zeros(problem.shape, np.bool_)
     if kind == Source.UNSHARED:
-        hidden[:, _cpgs_like(real, present.any(axis=0), problem.sites, share, random)] = True
+        hidden[:, _cpgs_like(real, np.asarray(present.any(axis=0)), problem.sites, share, random)] = True
         return hidden
 
     patterns, counts = np.unique(present[:, real], axis=1, return_counts=True)

@@ -125,7 +125,8 @@ class Cohort:
     def _lacks(self, platforms: NDArray[np.uint8], cpgs: slice) -> Mask:
         turn = platforms[:, None] - self._first_lacking[cpgs]
         # Of the two ways round, the one that wrapped below zero is the larger.
-        return np.less(np.minimum(turn, turn + np.uint8(self.platforms)), self._lacked_by[cpgs])
+        lacks: Mask = np.minimum(turn, turn + np.uint8(self.platforms)) < self._lacked_by[cpgs]
+        return lacks
 
     def _missing(self, samples: slice, cpgs: slice) -> Mask:
         failed: Mask = _hash(self._gap_keys[samples], self._cpg_key[cpgs]) < int(self._options.sporadic_rate * 2**32)

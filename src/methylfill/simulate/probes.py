@@ -75,7 +75,7 @@ def age_signal(probes: pl.DataFrame, ages: NDArray[np.float64]) -> AgeSignal:
     for name, whole, (intercept, terms) in zip(AGE_CLOCKS, _clock_weights(), clocks, strict=True):
         if terms.height < whole.height - 1:
             continue
-        row, offset = np.zeros(len(cpgs)), intercept["weight"].sum()
+        row, offset = np.zeros(len(cpgs)), float(intercept["weight"].sum())
         row[np.searchsorted(cpgs, terms["index"].to_numpy())] = terms["weight"].to_numpy()
         if name == "zhang2019":  # It reads z-scores over the whole array.
             row /= profile.std()
