@@ -1,9 +1,48 @@
-"""Tables as people save them."""
+"""Small tables, such as sample sheets, as people save them."""
 
+from collections import Counter
 from pathlib import Path
 
 import polars as pl
 
+from methylfill.io.containers import PARQUET, unwrap
+from methylfill.io.formulas import unguard
+from methylfill.io.layout import find_layout
+from methylfill.io.numbers import clean_text
+from methylfill.io.rows import parse_rows
+from methylfill.io.source import Source
 
-def read_table(path: Path) -> pl.DataFrame:
-    return pl.read_csv(path, separator="," if ".csv" in path.name else "\t", null_values="NA", infer_schema=False)
+COMMON_HEADERS = r"(probe|sample|cpg|ilmn)[\W_]*(id|name)|id_ref"
+
+
+def _from_text(source: Source, header: str) -> tuple[list[str], pl.DataFrame]:
+    layout = find_layout(source, header)
+    empty = pl.DataFrame(schema={str(number): pl.String for number in range(layout.width)})
+    blocks = parse_rows(layout, {}, lambda frame: frame.drop("line"))
+    return layout.names or [""] * layout.width, pl.concat([empty, *blocks])
+
+
+def read_table(path: Path | Source, header: str | None = None) -> pl.DataFrame:
+    """Every cell as stripped text, or null. `header` is a pattern for a column name that marks the header row.
+
+    A column with no name is called `column_N`, and left out if it is empty too.
+    """
+    source = unwrap(path if isinstance(path, Source) else Source(path))
+    if source.head.startswith(PARQUET):
+        from methylfill.io.frames import parquet_faults
+
+        with parquet_faults(source):
+            frame = pl.read_parquet(source.path, glob=False).cast(pl.String)
+        names = frame.columns
+    else:
+        names, frame = _from_text(source, header or COMMON_HEADERS)
+    frame.columns = [str(number) for number in range(frame.width)]
+    columns = [
+        column.alias(name.strip() or f"column_{number}")
+        for number, (name, column) in enumerate(zip(names, frame.select(unguard(clean_text(pl.all()))), strict=True), 1)
+        if name.strip() or column.count()
+    ]
+    for name, times in Counter(column.name for column in columns).items():
+        if times > 1:
+            raise source.error(f"{times} columns are named {name}. Rename or remove all but one.")
+    return pl.DataFrame(columns)

@@ -1,0 +1,48 @@
+"""Tell binary formats by their first bytes, and open those that only wrap a table."""
+
+import io
+from dataclasses import replace
+
+from methylfill.io.source import Source
+
+PARQUET, HDF5 = b"PAR1", b"\x89HDF\r\n\x1a\n"
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+FROM_R = "this is an R data file. In R, save the matrix with write.csv(betas, 'betas.csv')."
+REFUSED = {
+    b"IDAT": "this is a raw IDAT file. Turn it into betas first, with sesame (openSesame) or minfi (getBeta).",
+    b"BAM\x01": "this is a BAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
+    b"CRAM": "this is a CRAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
+    b"X\n\0\0": FROM_R,
+    b"RDX2\n": FROM_R,
+    b"RDX3\n": FROM_R,
+    b"\x28\xb5\x2f\xfd": "this file is compressed with zstd. Unpack it, or compress it with gzip.",
+    b"\x1f\x8b": "this file is compressed twice. Unpack it once.",
+}
+
+
+def _worksheet(source: Source) -> bytes:
+    """The first worksheet that has cells, as a TSV whose line numbers are its row numbers."""
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(source.path.read_bytes())
+        sheets = (book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names)
+        sheet = next((sheet for sheet in sheets if sheet.height and sheet.visible == "visible"), None)
+    except fastexcel.FastExcelError as fault:
+        raise source.error(
+            "this is no workbook that can be read. If it is a zip archive, unpack it; otherwise save it again as xlsx."
+        ) from fault
+    text = io.BytesIO()
+    if sheet:
+        sheet.to_polars().write_csv(text, separator="\t", include_header=False)
+    return text.getvalue()
+
+
+def unwrap(source: Source) -> Source:
+    """Refuse what cannot be read, with the remedy, and turn a workbook into text."""
+    for magic, message in REFUSED.items():
+        if source.head.startswith(magic):
+            raise source.error(message)
+    if source.head[257:262] == b"ustar":
+        raise source.error("this is a tar archive. Unpack it, and give the folder.")
+    return replace(source, content=_worksheet(source)) if source.head.startswith(WORKBOOKS) else source

@@ -1,0 +1,65 @@
+"""The last steps of reading any matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from methylfill.dataset import Dataset
+from methylfill.grid import Grid
+from methylfill.io.columns import P_VALUE, check_names
+from methylfill.io.formulas import unguard
+from methylfill.io.numbers import clean_text, to_integer
+from methylfill.io.options import ReadOptions
+from methylfill.io.scale import as_betas
+from methylfill.io.source import Source
+from methylfill.io.traits import normalise_traits
+from methylfill.qc.phrases import count, listing
+
+SUMMARY_ROW = r"(?i)^((grand )?totals?|sum|mean|average|median):?$"
+
+
+def probe_ids(columns: Sequence[pl.Expr]) -> pl.Expr:
+    """From one column of ids, or from a chromosome and a position."""
+    ids = clean_text(columns[0].cast(pl.String))
+    if len(columns) > 1:
+        ids = ids + ":" + to_integer(columns[1].cast(pl.String)).cast(pl.String)
+    return ids.alias("probe_id")
+
+
+def unguarded(text: pl.Series) -> pl.Series:
+    return text.to_frame().select(unguard(pl.first())).to_series() if text.str.starts_with("'").any() else text
+
+
+def with_input(dataset: Dataset, source: Source, form: str) -> Dataset:
+    return dataset.with_meta(inputs=[{"file": source.file_name, "format": form, "samples": dataset.shape[0]}])
+
+
+def finish(
+    source: Source,
+    form: str,
+    betas: Grid,
+    samples: pl.DataFrame,
+    ids: pl.Series,
+    options: ReadOptions,
+    ignored: Sequence[str] = (),
+    failures: int = 0,
+) -> Dataset:
+    """Check the names and the scale, and note what was left out."""
+    if not len(ids) or not samples.height:
+        raise source.error("there is a header, but no rows of values. Check the step that made the file.")
+    names = samples["sample_id"].fill_null("").to_list()
+    check_names(source.label, names)
+    if tests := [name for name in names if P_VALUE.fullmatch(name)]:
+        raise source.error(f"the row {tests[0]} holds p-values. Save the matrix with a row per CpG, or remove them.")
+    dataset = Dataset(betas, normalise_traits(source.label, samples, strict=False), pl.DataFrame({"probe_id": ids}))
+    name, left_out = source.file_name, list(ignored)
+    if len(ids) > 1 and ids.tail(1).str.contains(SUMMARY_ROW).any():
+        dataset, left_out = dataset.take(cpgs=np.arange(len(ids) - 1)), [*left_out, f"the row {ids[-1]}"]
+    if left_out:
+        message = f"Left out of {name}, as not being methylation values: {listing(left_out)}."
+        dataset = dataset.with_notice(f"left-out:{name}", message)
+    if failures:
+        message = f"{count(failures, 'value')} in {name} failed detection (p > {options.detection_p:g}): now missing."
+        dataset = dataset.with_notice(f"detection:{name}", message, "info")
+    return with_input(as_betas(source, dataset, options), source, form)
