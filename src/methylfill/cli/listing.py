@@ -18,7 +18,7 @@ def _row(method: Method) -> tuple[str, ...]:
 
 
 def methods(
-    tsv: Annotated[bool, typer.Option("--tsv", help="Write a table that also has options and citations.")] = False,
+    tsv: Annotated[bool, typer.Option("--tsv", help="Write a table with options and citations too.")] = False,
 ) -> None:
     """List the imputation methods, with the gaps that each suits and what it needs."""
     rows = [COLUMNS, *map(_row, METHODS.values())]

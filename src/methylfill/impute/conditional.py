@@ -26,10 +26,10 @@ T = TypeVar("T")
 
 MAX_SAMPLES = 5000
 TRAINING_CELLS = 1 << 21
-TUNING_CELLS = 1 << 17
+TUNING_CELLS = 1 << 16
 SYSTEM_CELLS = 1 << 19
 ITERATIONS = 30
-TUNING_ITERATIONS = 3
+TUNING_ITERATIONS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,17 +178,23 @@ def fit_and_fill(
     problem: Problem,
     options: FillOptions,
     scheme: Callable[..., Scheme],
-    settings: Sequence[dict[str, Any]] = ({},),
     rounds: int = ITERATIONS,
+    **choices: Sequence[float],
 ) -> Solution:
-    """Fit `scheme(**setting)` on some CpGs and fill all of them. Hidden values choose among several settings."""
+    """Fit `scheme(**setting)` on some CpGs, and fill all of them.
+
+    Hidden values pick the setting from `choices`, one name after another. Until its turn, each has its middle choice.
+    """
     refuse_size(name, problem.shape[0], MAX_SAMPLES, "samples")
     training = training_cohort(problem, options.training_cpgs, options.seed)
     modelled = ~np.isnan(training.values).all(axis=1)
-    training, setting = training.among(modelled), settings[0]
-    if len(settings) > 1:
+    training = training.among(modelled)
+    setting = {key: values[len(values) // 2] for key, values in choices.items()}
+    if open_choices := {key: values for key, values in choices.items() if len(values) > 1}:
         trial, truth = training.hiding(options.seed)
-        setting = best_of(settings, lambda one: scheme(**one).fit(trial, TUNING_ITERATIONS, 0)[1], truth)
+        for key, values in open_choices.items():
+            settings = [setting | {key: value} for value in values]
+            setting = best_of(settings, lambda one: scheme(**one).fit(trial, TUNING_ITERATIONS, 0)[1], truth)
     normal, _, details = scheme(**setting).fit(training, options.max_iterations or rounds, options.tolerance)
     return fill_with(problem, normal.complete, modelled, **setting, **details)
 

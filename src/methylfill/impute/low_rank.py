@@ -5,7 +5,7 @@ singular vectors the end of that road is a conditional mean, under a covariance 
 goes straight there. The solution is the same, and takes a few rounds where the plain iteration takes hundreds.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from methylfill.impute.problem import Problem, Solution
 from methylfill.impute.streaming import Doubles
 
 RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
-SHRINKAGES = (0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
+# Without offsets, the largest singular value is that of the CpGs' levels, and dwarfs the rest.
+SHRINKAGES = (0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
+SHRINKAGES_AFTER_OFFSETS = (0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
 # With more factors than this, the penalty decides how many are used.
 FACTORS = 32
 # A variance so much larger than the rest that its direction is not penalised.
@@ -35,15 +37,20 @@ def _soft(covariance: Doubles, shrinkage: float, rank: int | None) -> Doubles:
     return _respectrum(covariance, lambda singular: np.maximum(singular * kept / shrinkage, 1))
 
 
-def _penalties(options: FillOptions, rank: int | None) -> list[dict[str, float | None]]:
-    return [{"shrinkage": share, "rank": rank} for share in ([options.shrinkage] if options.shrinkage else SHRINKAGES)]
+def _ranks(problem: Problem, options: FillOptions) -> list[int]:
+    return [options.rank] if options.rank else [rank for rank in RANKS if rank < problem.shape[0]]
+
+
+def _shrinkages(options: FillOptions, shares: Sequence[float]) -> Sequence[float]:
+    return [options.shrinkage] if options.shrinkage else shares
 
 
 def softimpute(problem: Problem, options: FillOptions) -> Solution:
-    def scheme(shrinkage: float, rank: int | None) -> Scheme:
+    def scheme(shrinkage: float, rank: int) -> Scheme:
         return Scheme(lambda covariance, _: _soft(covariance, shrinkage, rank), centred=False)
 
-    return fit_and_fill("softimpute", problem, options, scheme, _penalties(options, options.rank))
+    ranks, shares = _ranks(problem, options), _shrinkages(options, SHRINKAGES)
+    return fit_and_fill("softimpute", problem, options, scheme, rank=ranks, shrinkage=shares)
 
 
 def nnm(problem: Problem, options: FillOptions) -> Solution:
@@ -60,8 +67,7 @@ def svd(problem: Problem, options: FillOptions) -> Solution:
 
         return Scheme(truncated, centred=False)
 
-    ranks = [options.rank] if options.rank else [rank for rank in RANKS if rank < problem.shape[0]]
-    return fit_and_fill("svd", problem, options, scheme, [{"rank": rank} for rank in ranks])
+    return fit_and_fill("svd", problem, options, scheme, rank=_ranks(problem, options))
 
 
 def mf(problem: Problem, options: FillOptions) -> Solution:
@@ -73,4 +79,5 @@ def mf(problem: Problem, options: FillOptions) -> Solution:
 
         return Scheme(factors_and_offsets)
 
-    return fit_and_fill("mf", problem, options, scheme, _penalties(options, options.rank or FACTORS))
+    shares = _shrinkages(options, SHRINKAGES_AFTER_OFFSETS)
+    return fit_and_fill("mf", problem, options, scheme, rank=[options.rank or FACTORS], shrinkage=shares)

@@ -8,10 +8,10 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Cells, Problem, Solution
 from methylfill.impute.streaming import draw_cpgs, mean_filled, read_cpgs, refuse_size, solution
 
-TREES = 30
+TREES = 20
 ROUNDS = 2
 EXAMPLES = 40_000
-EXAMPLES_PER_TREE = 4000
+EXAMPLES_PER_TREE = 2000
 MOST_SAMPLES = 1000
 MOST_CELLS = 1 << 27
 

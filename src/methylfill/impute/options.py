@@ -39,7 +39,7 @@ class FillOptions(OptionGroup):
     max_distance: int = option(100, "genomic-knn: the farthest neighbour, in base pairs.", minimum=1, maximum=10**9)
     same_region: bool = option(False, "genomic-knn: use only neighbours in the same island, shore, shelf or open sea.")
     rank: int | None = option(
-        None, "svd, softimpute, mf: the most factors to keep. Default: chosen from the data.", minimum=1
+        None, "svd, softimpute, mf: the most factors to keep. Default: 32 for mf, else chosen from the data.", minimum=1
     )
     shrinkage: float | None = option(
         None,
@@ -59,10 +59,10 @@ class FillOptions(OptionGroup):
         None, "Methods that fit a model: the most CpGs to fit it on. Default: set by method and size.", minimum=20
     )
     trees: int | None = option(
-        None, "Trees in a forest. Default: 100 for morel-rf, 30 for missforest.", minimum=1, maximum=10000
+        None, "Trees in a forest. Default: 100 for morel-rf, 20 for missforest.", minimum=1, maximum=10000
     )
     max_depth: int = option(30, "morel-rf, missforest: the greatest depth of a tree.", minimum=1, maximum=1000)
-    leaf_size: int = option(3, "morel-rf, missforest: the fewest CpGs in a leaf.", minimum=1, maximum=10**6)
+    leaf_size: int = option(5, "morel-rf, missforest: the fewest CpGs in a leaf.", minimum=1, maximum=10**6)
     svr_cost: float = option(1.0, "morel-svr: the cost of errors, C.", minimum=0.000001, maximum=10**6)
     svr_margin: float = option(0.0, "morel-svr: errors below this are free (epsilon).", minimum=0, maximum=1)
     epochs: int = option(100, "morel-dnn: the most passes over the training CpGs.", minimum=1)

@@ -15,7 +15,7 @@ SLAB = 1024
 
 
 class Index:
-    """Examples in slabs by their mean. Two CpGs are at least as far apart as their means, which rules out most slabs."""
+    """Examples in slabs by their mean. CpGs are at least as far apart as their means, which rules out most slabs."""
 
     def __init__(self, features: Floats) -> None:
         self.order = np.argsort(self.level(features), kind="stable")

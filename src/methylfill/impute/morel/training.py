@@ -20,7 +20,9 @@ os.environ["PJRT_NPROC"] = "1"
 import jax
 import keras
 
-LEARNING_RATE = 0.01
+# For up to 16 inputs. Adam moves every weight by about this much, so a wider network takes smaller steps.
+LEARNING_RATE = 0.03
+OUTPUT_SCALE = 0.1
 HELD_OUT = 0.1
 PATIENCE = 3
 RATE_CUTS = 3
@@ -60,7 +62,7 @@ def _trainer(inputs: int, outputs: int) -> tuple[Callable[..., Any], list[Any]]:
 
     with _on_cpu():
         model = keras.Sequential([keras.Input((inputs,)), dense(_width(inputs, outputs), "relu"), dense(outputs, None)])
-        adam = keras.optimizers.Adam(LEARNING_RATE)
+        adam = keras.optimizers.Adam(LEARNING_RATE * min(1, 4 / inputs**0.5))
         adam.build(model.trainable_variables)
 
     def loss(weights: Any, features: Any, targets: Any) -> Any:
@@ -82,13 +84,14 @@ def _train(
     def he_uniform(rows: int, columns: int) -> Floats:
         return (random.uniform(-1, 1, (rows, columns)) * np.sqrt(6 / rows)).astype(np.float32)
 
-    centre, into, offset, out_of = _conditioning(features, targets)
+    centre, offset = features.mean(axis=0), targets.mean(axis=0)
+    into = _conditioning(features - centre)
     x, y = (features - centre) @ into, targets - offset
     held_out, training = np.split(random.permutation(len(x)), [max(1, int(HELD_OUT * len(x)))])
     steps = max(len(training) // options.batch_size, FEWEST_STEPS)
 
-    weights: Any = [he_uniform(inputs, width), np.ones(width, np.float32)]
-    weights += [he_uniform(width, outputs) * out_of, np.zeros(outputs, np.float32)]
+    weights: Any = [he_uniform(inputs, width), np.zeros(width, np.float32)]
+    weights += [he_uniform(width, outputs) * OUTPUT_SCALE, np.zeros(outputs, np.float32)]
     best, lowest, waited, cuts = weights, np.inf, 0, 0
     with _on_cpu():
         for _ in range(options.epochs):
@@ -104,15 +107,13 @@ def _train(
                     break
                 waited, cuts = 0, cuts + 1
                 # Adam's variables start with its step count and its learning rate.
-                state = [state[0], np.float32(LEARNING_RATE / 3**cuts), *state[2:]]
+                state = [state[0], np.asarray(state[1]) / 3, *state[2:]]
     hidden = into @ best[0]
     return Network(hidden, best[1] - centre @ hidden, best[2], best[3] + offset)
 
 
-def _conditioning(features: Floats, targets: Floats) -> tuple[Floats, Floats, Floats, float]:
-    """Samples are nearly collinear, which stalls gradient descent. These maps undo that, and fold into the weights."""
-    centre = features.mean(axis=0)
-    deviations = (features - centre).astype(np.float64)
-    variances, axes = np.linalg.eigh(deviations.T @ deviations / len(features))
-    scale = (variances.clip(1e-6) * max(variances[-1], 1e-6)) ** -0.25
-    return centre, (axes * scale).astype(np.float32), targets.mean(axis=0), 0.1
+def _conditioning(deviations: Floats) -> Floats:
+    """Samples are nearly collinear, which stalls gradient descent. This map eases that, and folds into the weights."""
+    variances, axes = np.linalg.eigh(deviations.T.astype(np.float64) @ deviations / len(deviations))
+    variances = variances.clip(1e-6)
+    return np.asarray(axes * (variances * variances[-1]) ** -0.25, np.float32)
