@@ -26,7 +26,7 @@ def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, gen
     store = Store(options)
     if store.destination is None:
         raise MethylfillError("There is no home folder for a cache. Give --output, or set XDG_CACHE_HOME.")
-    words = [str(word).split(",") for word in wanted or ["all"]]
+    words = [str(word).split(",") for word in wanted or [Path("all")]]
     named = [not Path(",".join(w)).is_file() and all(n == "all" or platform_named(n) for n in w) for w in words]
     names = [name for word, is_named in zip(words, named, strict=True) if is_named for name in word]
     inputs = [path for path, is_named in zip(wanted, named, strict=False) if not is_named]

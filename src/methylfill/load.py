@@ -5,15 +5,15 @@ from pathlib import Path
 
 from methylfill.dataset import Dataset
 from methylfill.genome.options import GenomeOptions
+from methylfill.io.containers import HDF5
 from methylfill.io.options import ReadOptions
 from methylfill.io.read import read_inputs
+from methylfill.io.source import Source
 from methylfill.merging.align import align
 from methylfill.merging.prepare import prepare
 from methylfill.merging.samples import add_sheet, group_the_rest, join_samples, name_pairs
 from methylfill.merging.stack import stack
 from methylfill.merging.target import add_target, identify, read_target
-
-HDF5 = b"\x89HDF"
 
 
 def load(inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions) -> Dataset:
@@ -41,8 +41,4 @@ def merge(parts: list[Dataset], genome: GenomeOptions) -> Dataset:
 
 
 def _is_hdf5(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return path.is_file() and file.read(len(HDF5)) == HDF5
-    except OSError:
-        return False
+    return path.is_file() and Source(path).head.startswith(HDF5)

@@ -89,7 +89,7 @@ def _find(dataset: Dataset, draft: Draft, options: GenomeOptions) -> Annotation 
         if draft.has_sites and not draft.build and is_probe.any():
             raise MethylfillError(f"The input has both array probes and sequenced sites. {STATE_GENOME}")
     entries = [*dataset.meta.get("platforms", []), *filter(None, [dataset.meta.get("target")])]
-    return look_up(ids, {entry["platform"] for entry in entries}, options, draft.build)
+    return look_up(ids, entries, options, draft.build)
 
 
 def _with_positions(draft: Draft, found: Annotation, cpgs: pl.DataFrame, options: GenomeOptions) -> Draft:

@@ -8,7 +8,7 @@ import polars as pl
 from methylfill.errors import MethylfillError
 from methylfill.genome.platforms import PLATFORMS, builds_named
 from methylfill.genome.positions import chromosome_name, placed_only, recode
-from methylfill.genome.probes import PROBE
+from methylfill.genome.probes import CPG, PROBE
 from methylfill.genome.sites import RELATIONS
 from methylfill.io.formulas import unguard
 from methylfill.io.numbers import MISSING, clean_text, to_integer
@@ -37,6 +37,8 @@ NAMES = {
 LIFTED = {"chrom": "chrhg38", "pos": "starthg38"}
 HEADER_CELL = r"#?\s*(probe.?id|ilmnid|cpg_chrm|chrom|chr|chromosome|mapinfo)"
 
+NO_ISLAND_NAME = r"(?i)^(true|false|yes|no|([ns]_)?(shore|shelf))$"
+
 _BUILD_NUMBERS = {"36": "hg18", "37": "hg19", "38": "hg38"}
 _STRAND_WORDS = {"+": "+", "F": "+", "1": "+", "+1": "+", "-": "-", "R": "-", "-1": "-"}
 _SAM_FLAGS = {"0": "+", "16": "-"}
@@ -52,14 +54,15 @@ def useful(header: list[str]) -> list[str]:
 
 
 def find(raw: pl.DataFrame) -> dict[str, str]:
-    """{our column: the table's}. Unnamed row names serve as ids if they look like probes."""
+    """{our column: the table's}. The ids are in the first likely column that holds CpGs, be it unnamed."""
     header = {plain(name): name for name in reversed(raw.columns)}
-    found = {}
+    named = [header[alias] for alias in NAMES["probe_id"] if alias in header]
+    ids = [name for name in (*named, *raw.columns[:1]) if raw[:100, name].cast(pl.String).str.contains(CPG).any()]
+    found = {"probe_id": (ids or named)[0]} if ids or named else {}
     for ours, aliases in NAMES.items():
-        if theirs := next((header.pop(alias) for alias in aliases if alias in header), None):
-            found[ours] = theirs
-    if "probe_id" not in found and raw.width and raw[:100, 0].cast(pl.String).str.contains(PROBE).any():
-        found["probe_id"] = raw.columns[0]
+        free = [header[alias] for alias in aliases if alias in header and header[alias] not in found.values()]
+        if free and ours not in found:
+            found[ours] = free[0]
     return found
 
 
@@ -79,11 +82,11 @@ def standardise(raw: pl.DataFrame, path: Path, build: str | None) -> tuple[pl.Da
 
     table = raw.select(**{ours: pl.col(theirs) for ours, theirs in found.items()})
     texts = [name for name in ("probe_id", "island", "probe", "measured_as", *FORMER_NAMES) if name in found]
-    table = table.with_columns(map(_text, texts)).drop_nulls("probe_id")
+    table = table.with_columns(_text(table[name]) for name in texts).drop_nulls("probe_id")
     table = table.with_columns(
         recode(table["chrom"], chromosome_name),
         _positions(table, path, found["pos"]),
-        *(_yes(name) for name in found if name.startswith("on_")),
+        *(_yes(table[name]) for name in found if name.startswith("on_")),
         pl.col("^mapq$").cast(pl.Int16, strict=False),
     )
     if "strand" in found:
@@ -91,6 +94,15 @@ def standardise(raw: pl.DataFrame, path: Path, build: str | None) -> tuple[pl.Da
         table = table.with_columns(recode(table["strand"], lambda word: words.get(word.strip().upper()), STRANDS))
     if "genome" in found:
         table = table.with_columns(recode(table["genome"], _build))
+    if "probe" in found:
+        table = table.with_columns(
+            pl.when(pl.col("probe").str.contains(PROBE) & ~pl.col("probe_id").str.contains(PROBE)).then("probe")
+        )
+    if "island" in found and len(wrong := table["island"].head(1000).str.extract(NO_ISLAND_NAME).drop_nulls()):
+        raise MethylfillError(
+            f"{path}: the column {found['island']} holds {wrong[0]!r}, where it should name each CpG's island. Put "
+            f"{', '.join(RELATIONS)} in a column named relation instead."
+        )
     table = placed_only(table)
     if "relation" in found:
         relation = recode(table["relation"], lambda word: _relation(word, path), RELATIONS)
@@ -101,12 +113,24 @@ def standardise(raw: pl.DataFrame, path: Path, build: str | None) -> tuple[pl.Da
     return table, maker
 
 
-def _text(name: str) -> pl.Expr:
-    return unguard(clean_text(pl.col(name).cast(pl.String))).alias(name)
+def _text(column: pl.Series) -> pl.Series:
+    """Cleaning costs more than reading, so it is done only where a look at both ends of each value calls for it."""
+    column = column.cast(pl.String)
+    text = pl.first()
+    short = text.str.len_bytes().min() <= max(map(len, MISSING))
+    if (
+        not column.to_frame()
+        .select(short | text.str.contains(r"^[^!-&(-~]").any() | text.str.contains(r"[^!-~]$").any())
+        .item()
+    ):
+        return column
+    return column.to_frame().select(unguard(clean_text(text)).alias(column.name)).to_series()
 
 
-def _yes(name: str) -> pl.Expr:
-    return pl.col(name).cast(pl.String).str.contains(r"(?i)^(true|t|yes|y|1|1\.0)$").fill_null(False)
+def _yes(column: pl.Series) -> pl.Series:
+    if column.dtype != pl.Boolean:
+        column = column.cast(pl.String).str.contains(r"(?i)^(true|t|yes|y|1|1\.0)$")
+    return column.fill_null(False)
 
 
 def _positions(table: pl.DataFrame, path: Path, called: str) -> pl.Series:
@@ -115,7 +139,7 @@ def _positions(table: pl.DataFrame, path: Path, called: str) -> pl.Series:
         if given.dtype.is_integer():
             numbers = given
         else:
-            given = table.select(_text("pos")).to_series()
+            given = _text(given)
             # A spreadsheet's 5.34E+07 has lost its last digits. R writes 1e+05 only when that is exact.
             exact = ~pl.col("pos").str.contains(r"\d[.,]\d{1,5}E\+")
             numbers = given.cast(pl.Int64, strict=False)

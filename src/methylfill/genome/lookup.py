@@ -1,6 +1,7 @@
 """Positions for a set of probes: from the published tables that cover them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from typing import Any
 
 import polars as pl
 
@@ -14,15 +15,17 @@ from methylfill.genome.tables import Annotation
 
 
 def look_up(
-    ids: pl.Series, platforms: Collection[str | None], options: GenomeOptions, build: str | None
+    ids: pl.Series, origins: list[dict[str, Any]], options: GenomeOptions, build: str | None
 ) -> Annotation | None:
-    """`platforms` are those that the ids come from, with None for an unknown one. Tables are then tried in turn."""
+    """`origins` are entries of `meta["platforms"]`. For an unknown platform, tables are tried until all are found."""
     missing = ids.filter(ids.str.contains(PROBE))
     if missing.is_empty():
         return None
-    known = [platform for platform in PLATFORMS.values() if platform.name in platforms]
+    names = {origin["platform"] for origin in origins}
+    known = [platform for platform in PLATFORMS.values() if platform.name in names]
+    suffixed = any(origin.get("suffixed") and not origin["platform"] for origin in origins)
     store, found = Store(options), {}
-    for platform in dict.fromkeys(known + (_candidates(missing) if None in platforms or not known else [])):
+    for platform in dict.fromkeys(known + (_candidates(missing, suffixed) if None in names or not known else [])):
         if missing.is_empty() and platform not in known:
             break
         if annotation := store.probes(platform, published_build(platform, build)):
@@ -31,11 +34,11 @@ def look_up(
     return combine(found)
 
 
-def _candidates(ids: pl.Series) -> list[Platform]:
+def _candidates(ids: pl.Series, suffixed: bool) -> list[Platform]:
     if is_mouse(ids):
         return [PLATFORMS["mm285"]]
-    small = ["27k"] if len(ids) <= PLATFORMS["27k"].cg_probes else []
-    return [PLATFORMS[name] for name in (*small, "450k", "epicv1", "epicv2", "msa", "27k", "mammal40")]
+    likely = ["epicv2", "msa"] if suffixed else ["27k"] if len(ids) <= PLATFORMS["27k"].cg_probes else []
+    return [PLATFORMS[name] for name in (*likely, "450k", "epicv1", "epicv2", "msa", "27k", "mammal40")]
 
 
 def published_build(platform: Platform, build: str | None) -> str:

@@ -10,6 +10,7 @@ from methylfill.genome.platforms import PLATFORMS, Platform
 from methylfill.grid import Grid, Ints, allocate, sample_blocks
 
 PROBE = r"^(cg\d{8}$|ch[.\d])"
+CPG = PROBE + r"|^cg\d{8}[_.]|^[^:]+:\d+$|^chr\w+[._]\d+$"  # A probe, with any suffix, or a position.
 # Illumina's design suffix, or the counter that R and pandas add to a repeated id.
 DESIGN_SUFFIX = r"_[TB][CO][12]\d+$"
 COUNTED = r"^cg\d{8}\.\d+$"
@@ -74,8 +75,15 @@ def rows_of(ids: pl.Series, among: pl.Series) -> pl.Series:
     """The row of each id in a list of distinct ids, or null."""
     if len(ids) == len(among) and ids.equals(among):
         return pl.int_range(len(ids), dtype=pl.get_index_type(), eager=True)
-    numbered = among.to_frame("id").with_row_index()
-    return ids.to_frame("id").join(numbered, "id", "left", maintain_order="left")["index"]
+    if among.is_empty():
+        return pl.repeat(None, len(ids), dtype=pl.get_index_type(), eager=True)
+    # Matching sorted hashes, then confirming the text, takes half the time of a join.
+    wanted, known = ids.hash().to_numpy(), among.hash().to_numpy()
+    asking, order = np.argsort(wanted), np.argsort(known)
+    found = np.empty(len(ids), np.intp)
+    found[asking] = order.take(np.searchsorted(known[order], wanted[asking]), mode="clip")
+    rows = pl.Series(found).cast(pl.get_index_type())
+    return pl.select(pl.when(among.gather(rows) == ids).then(rows)).to_series()
 
 
 def collapse(dataset: Dataset) -> Dataset:

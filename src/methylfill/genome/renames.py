@@ -7,7 +7,7 @@ from methylfill.genome.lookup import combine, published
 from methylfill.genome.options import GenomeOptions
 from methylfill.genome.platforms import PLATFORMS
 from methylfill.genome.probes import PROBE, cg_ids, rows_of
-from methylfill.genome.tables import read_annotation
+from methylfill.genome.tables import Annotation, read_annotation
 
 OLDER, NEWER = ("450k", "epicv1"), ("epicv2", "msa")
 NO_RENAMES = pl.DataFrame(schema={"new": pl.String, "old": pl.String})
@@ -25,7 +25,8 @@ def find_renames(ids: pl.Series, platform: str | None, suffixed: bool, options: 
     sure = suffixed or platform is not None
     if not sure and len(cg_ids(ids)) <= PLATFORMS["450k"].cg_probes:
         return NO_RENAMES
-    tables, missing = {}, cg_ids(ids)
+    tables: dict[str, Annotation] = {}
+    missing = cg_ids(ids)
     for name in (*OLDER, *([platform] if platform else NEWER)):
         if name in OLDER or len(missing):
             tables |= published([name], options, None)

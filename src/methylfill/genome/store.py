@@ -3,6 +3,7 @@
 An entry is one Parquet file that appears by a rename, so parallel jobs need no lock and never see half of one.
 """
 
+import io
 import json
 import logging
 import os
@@ -86,8 +87,10 @@ class Store:
         try:
             if self.destination is None:
                 raise MethylfillError("There is no home folder for a cache of annotation.")
-            with atomic_file(self.destination / name) as partial, partial.open("wb") as file:
-                entry[0].write_parquet(file, metadata={"files": json.dumps(entry[1])})
+            content = io.BytesIO()  # So that a full disk raises OSError here, not one of Polars' own errors.
+            entry[0].write_parquet(content, metadata={"files": json.dumps(entry[1])})
+            with atomic_file(self.destination / name) as partial:
+                partial.write_bytes(content.getbuffer())
         except MethylfillError as fault:
             if self.preparing:
                 raise

@@ -190,5 +190,5 @@ def one_row_each(table: pl.DataFrame, path: Path, strict: bool) -> pl.DataFrame:
                 f"{path}: {places.filter(places.is_duplicated())[0]} is listed at two positions. Keep one row for it."
             )
         surplus = twins.filter(~pl.col("probe_id").is_first_distinct())["row"]
-        table = table.filter(~pl.int_range(pl.len(), dtype=rows.dtype).is_in(surplus.implode()))
+        table = table.filter(~pl.row_index().is_in(surplus.implode()))
     return table.drop("mapq", strict=False)

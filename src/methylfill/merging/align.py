@@ -14,7 +14,7 @@ from methylfill.genome.matching import match_sites
 from methylfill.genome.options import GenomeOptions
 from methylfill.genome.places import disagree, has, overlay, places_from, stored_places
 from methylfill.genome.platforms import SEQUENCING
-from methylfill.genome.positions import all_chromosomes, keys_of, places_of, positions_in_names
+from methylfill.genome.positions import all_chromosomes, all_sites, keys_of, places_of, positions_in_names
 from methylfill.genome.probes import PROBE, cg_ids, is_mouse, rows_of
 from methylfill.genome.renames import NEWER, at_same_position
 from methylfill.genome.tables import read_annotation
@@ -34,7 +34,7 @@ class Alignment:
 def align(parts: list[Dataset], options: GenomeOptions) -> Alignment:
     build = one_build({"--genome": options.build} | {title(part): part.meta.get("genome") for part in parts})
     parts = _unify_names(parts, options) if options.annotation else parts
-    sites = [positions_in_names(part.cpgs["probe_id"]) for part in parts]
+    sites = [_sites(part) for part in parts]
     lists = [
         part.cpgs["probe_id"] if places is None else part.cpgs["probe_id"].filter(places["pos"].is_null())
         for part, places in zip(parts, sites, strict=True)
@@ -53,6 +53,18 @@ def align(parts: list[Dataset], options: GenomeOptions) -> Alignment:
             cpgs = pl.concat([cpgs, _add_sites(parts, sites, columns, len(probes))], how="diagonal")
     cpgs, record = _carry_columns(parts, cpgs, columns)
     return Alignment(parts, cpgs, columns, {"genome": build, "annotation": record}, joined)
+
+
+def _is_sequenced(part: Dataset) -> bool:
+    """Whether every row is a site. Those of sequenced samples are probes once they have met an array or a target."""
+    return part.meta["platforms"][0]["platform"] == SEQUENCING and all_sites(part.cpgs["probe_id"])
+
+
+def _sites(part: Dataset) -> pl.DataFrame | None:
+    """The positions of the rows that are sites, and null for probes."""
+    if _is_sequenced(part) and has(part.cpgs, "pos") and not part.cpgs["pos"].has_nulls():
+        return stored_places(part.cpgs.select("chrom", "pos"))
+    return positions_in_names(part.cpgs["probe_id"])
 
 
 def _probe_columns(ids: pl.Series, probes: pl.Series, sites: pl.DataFrame | None) -> Ints:
@@ -103,7 +115,7 @@ def _locate(
 ) -> pl.DataFrame:
     """The probes with their positions, on the build of the sites."""
     for part in parts:
-        if not (options.genome or part.meta.get("genome")) and positions_in_names(part.cpgs["probe_id"]) is not None:
+        if not (options.genome or part.meta.get("genome")) and _sites(part) is not None:
             raise MethylfillError(f"{title(part)}: its sites are joined to array probes by position. {STATE_GENOME}")
     cpgs, record = _carry_columns(parts, probes, columns)
     meta = {"genome": build, "annotation": record, "platforms": [e for part in parts for e in part.meta["platforms"]]}
@@ -161,7 +173,7 @@ def _carry_columns(
     for part, its_columns in zip(parts, columns, strict=True):
         its = part.meta.get("annotation", {})
         record["files"] = record["files"] + its.get("files", [])
-        only_sites = all(entry["platform"] == SEQUENCING for entry in part.meta["platforms"])
+        only_sites = _is_sequenced(part)
         record["partial"] |= its.get("partial", False) or not (only_sites or has(part.cpgs, "pos"))
         table = part.cpgs.with_columns(stored_places(part.cpgs)).drop("probe_id", "probe", strict=False)
         table = table.select(name for name in table.columns if has(table, name))

@@ -32,7 +32,7 @@ def prepare(part: Dataset, options: GenomeOptions) -> Dataset:
         part = _follow_renames(part, name, suffixed, options)
         probes = part.shape[1] - int(part.cpgs["probe_id"].str.contains(NOT_METHYLATION).sum())
     if part.shape[1] < rows:
-        message = f"{title(part)}: {rows - part.shape[1]:,} rows repeat a CpG, and were averaged into it."
+        message = f"{title(part)}: replicates were averaged, which made {part.shape[1]:,} CpGs of {rows:,} rows."
         part = part.with_notice("replicates", message, "info")
     samples = part.samples["sample_id"].to_list()
     return part.with_meta(platforms=[{"platform": name, "samples": samples, "probes": probes, "suffixed": suffixed}])

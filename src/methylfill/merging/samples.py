@@ -70,7 +70,7 @@ def _check_pair(name: str, parts: list[Dataset]) -> None:
 
 
 def join_samples(parts: list[Dataset]) -> pl.DataFrame:
-    """`platform` is set where the ids settle it: a file of unknown platform, or cut down, may be any group or several."""
+    """`platform` is set where ids settle it. A file that is cut down, or of unknown platform, may hold any groups."""
     sets: dict[str | None, set[int]] = {}
     for part in parts:
         name = _platform(part)

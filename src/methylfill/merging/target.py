@@ -13,7 +13,7 @@ from methylfill.genome import columns
 from methylfill.genome.lookup import published
 from methylfill.genome.options import GenomeOptions
 from methylfill.genome.platforms import PLATFORMS, Platform, platform_named
-from methylfill.genome.probes import PROBE
+from methylfill.genome.probes import CPG
 from methylfill.genome.sites import NOT_METHYLATION
 from methylfill.genome.tables import NO_DATA, describe, first_lines, read_annotation, read_columns, read_lines
 from methylfill.io.containers import unwrap
@@ -21,8 +21,6 @@ from methylfill.io.source import Source
 from methylfill.merging.align import align
 from methylfill.merging.prepare import prepare
 from methylfill.merging.stack import stack
-
-CPG = PROBE + r"|^[^:]+:\d+$|^chr\w+[._]\d+$|^cg\d{8}[_.]"
 
 
 def identify(target: str) -> dict[str, str]:
