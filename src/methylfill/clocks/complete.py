@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from methylfill.clocks.drift import Drift, drifts_of, shifts
 from methylfill.clocks.gather import Extract
 from methylfill.clocks.locate import plain_sites
+from methylfill.clocks.model import Doubles
 from methylfill.dataset import GAP_KINDS, Dataset, Source
 from methylfill.genome.sites import Sites
 from methylfill.grid import Floats, Grid, Ints, Mask
@@ -14,7 +16,6 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 from methylfill.qc.gaps import find_gaps
 from methylfill.qc.sex import LETTERS
-from methylfill.reference.load import load_panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +24,17 @@ class Completed:
 
     evidence: Dataset  # The measured values, with each sample's group and sex settled.
     kinds: np.ndarray  # The kind of each gap.
-    values: Floats  # What the scores use.
-    centres: Floats  # boost's estimates. They differ from `values` only where another method filled the cell.
+    given: Floats  # The measured values, and those filled before or by another method than boost.
+    centres: Floats  # The measured values, and boost's estimates.
     errors: Floats  # Their standard errors.
+    drifts: list[Drift]
+
+    def for_clock(self, columns: Ints, weights: Doubles) -> tuple[Floats, Floats, Floats]:
+        """At its CpGs: the values to score, the best estimates, and their standard errors."""
+        given, centres = self.given[:, columns], self.centres[:, columns]
+        moved = (centres + shifts(self.drifts, columns, weights)).clip(0, 1).astype(np.float32)
+        centres = np.where(self.kinds[:, columns] == np.uint8(Source.UNSHARED), moved, centres)
+        return np.where(np.isnan(given), centres, given), centres, self.errors[:, columns]
 
 
 def widen(extract: Extract, probes: Ints, sites: pl.DataFrame) -> Extract:
@@ -57,31 +66,22 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptio
     fillable = needed & (kinds >= min(GAP_KINDS)) & (kinds <= max(GAP_KINDS))
 
     def filled(cells: Mask, options: FillOptions) -> Dataset:
-        # The other gaps are closed with a reason, so that no work is spent on them.
-        closed = np.where(cells, np.uint8(Source.MISSING), (source != 0) * np.uint8(Source.NO_EVIDENCE))
         its_kinds = [kind for kind in GAP_KINDS if (cells & (kinds == np.uint8(kind))).any()]
-        return fill(replace(evidence, source=closed), options, its_kinds)
+        return fill(evidence, options, its_kinds)
 
     values = np.asarray(dataset.betas)
     errors = np.zeros_like(values) if dataset.error is None else np.asarray(dataset.error)
     other_kinds = [kind for kind in GAP_KINDS if filling.method_for(kind.name.lower()) != "boost"]
     if other_kinds and (cells := fillable & in_matrix & (source == Source.MISSING) & np.isin(kinds, other_kinds)).any():
         values = np.where(cells, np.asarray(filled(cells, replace(filling, max_error=None)).betas), values)
-    centres = values
-    without_error = fillable & (np.isnan(values) | ~(errors > 0))
-    for cells, reference in _by_reference(without_error, kinds, evidence, filling.reference):
+
+    unshared = fillable & (kinds == np.uint8(Source.UNSHARED))
+    drifts = drifts_of(evidence, filling.reference) if unshared.any() else []
+    beyond_panel = unshared & ~drifts[0].covered if len(drifts) > 1 else np.zeros_like(unshared)
+    centres, unsettled = values, fillable & (np.isnan(values) | ~(errors > 0))
+    for cells, reference in ((unsettled & ~beyond_panel, filling.reference), (unsettled & beyond_panel, "blood")):
         if cells.any():
             boosted = filled(cells, FillOptions(reference=reference, seed=filling.seed))
             centres = np.where(cells, np.asarray(boosted.betas), centres)
             errors = errors if boosted.error is None else np.where(cells, np.asarray(boosted.error), errors)
-    return Completed(evidence, kinds, np.where(np.isnan(values), centres, values), centres, errors)
-
-
-def _by_reference(cells: Mask, kinds: np.ndarray, evidence: Dataset, reference: str) -> list[tuple[Mask, str]]:
-    """The blood reference stands in at the CpGs that the user's panel lacks too."""
-    unshared = cells & (kinds == np.uint8(Source.UNSHARED))
-    panel = load_panel(reference, evidence) if reference != "blood" and unshared.any() else None
-    if panel is None:
-        return [(cells, reference)]
-    beyond = unshared & np.isnan(panel.betas).all(axis=0)
-    return [(cells & ~beyond, reference), (beyond, "blood")]
+    return Completed(evidence, kinds, values, centres, errors, drifts)

@@ -10,11 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from methylfill.clocks.complete import Completed
+from methylfill.clocks.drift import drifts_of
 from methylfill.clocks.model import Doubles
 from methylfill.dataset import GAP_KINDS, Source
-from methylfill.grid import Ints, Mask
+from methylfill.grid import Floats, Ints, Mask
 from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
+
+Clocks = dict[str, tuple[Ints, Doubles]]  # Each clock's columns and weights.
 
 NORMAL_90 = 1.6449
 SAMPLES = 48
@@ -25,30 +28,18 @@ PRIOR_CPGS = 20  # A clock's own estimate counts for half when this many of its 
 
 @dataclass(frozen=True)
 class Spread:
-    """Of errors in standard errors, each signed by its weight: the mean square, and the mean product of two."""
+    """Of errors signed by their weights: their squares and their products, against those of the standard errors."""
 
     square: float = 1.0
     product: float = 0.05
 
-    def towards(self, other: "Spread", cpgs: int) -> "Spread":
-        trust = cpgs / (cpgs + PRIOR_CPGS)
-        return Spread(
-            self.square + trust * (other.square - self.square), self.product + trust * (other.product - self.product)
-        )
 
-
-def calibrate(
-    completed: Completed, clocks: dict[str, tuple[Ints, Doubles]], filling: FillOptions
-) -> dict[str, dict[Source, Spread]]:
-    """`clocks` has each clock's columns and weights."""
-    misses, kinds = _rehearse(
-        completed, np.unique(np.concatenate([columns for columns, _ in clocks.values()])), filling
-    )
+def calibrate(completed: Completed, clocks: Clocks, filling: FillOptions) -> dict[str, dict[Source, Spread]]:
+    rehearsed = _rehearse(completed, clocks, filling)
     spreads: dict[str, dict[Source, Spread]] = {name: {} for name in clocks}
     for kind in GAP_KINDS:
         sums = {
-            name: _sums(misses[:, columns] * np.sign(weights), kinds[:, columns] == np.uint8(kind))
-            for name, (columns, weights) in clocks.items()
+            name: _sums(misses, errors, kinds == np.uint8(kind)) for name, (misses, errors, kinds) in rehearsed.items()
         }
         pooled = _shrunk(Spread(), np.sum(list(sums.values()), axis=0))
         for name in clocks:
@@ -67,36 +58,47 @@ def half_width(errors: Doubles, kinds: np.ndarray, spreads: dict[Source, Spread]
     return np.asarray(NORMAL_90 * np.sqrt(independent + np.square(shared)))
 
 
-def _sums(misses: Doubles, hidden: Mask) -> Doubles:
-    misses, counts = misses * hidden, hidden.sum(axis=1)
-    squares = np.square(misses).sum()
-    products = np.square(misses.sum(axis=1)).sum() - squares
-    return np.array([squares, counts.sum(), products, counts @ (counts - 1), hidden.any(axis=0).sum()])
+def _sums(misses: Doubles, errors: Floats, hidden: Mask) -> Doubles:
+    """The squares and the products within a sample, of the misses and of their standard errors; then the CpGs."""
+    sums = []
+    for values in (misses, errors):
+        values = np.where(hidden, values, 0).astype(np.float64)
+        squares = np.square(values).sum(axis=1)
+        sums += [squares.sum(), (np.square(values.sum(axis=1)) - squares).sum()]
+    return np.array([*sums, hidden.any(axis=0).sum()])
 
 
 def _shrunk(prior: Spread, sums: Doubles) -> Spread:
-    squares, cells, products, pairs, cpgs = sums
-    found = Spread(squares / cells if cells else prior.square, products / pairs if pairs else prior.product)
-    return prior.towards(found, cpgs)
+    squares, products, stated_squares, stated_products, cpgs = sums
+    square = squares / stated_squares if stated_squares > 0 else prior.square
+    product = products / stated_products if stated_products > 0 else prior.product
+    trust = cpgs / (cpgs + PRIOR_CPGS)
+    return Spread(prior.square + trust * (square - prior.square), prior.product + trust * (product - prior.product))
 
 
-def _rehearse(completed: Completed, columns: Ints, filling: FillOptions) -> tuple[Doubles, np.ndarray]:
-    """For some samples: each hidden cell's error in standard errors, and its kind of gap, which is 0 elsewhere."""
+def _rehearse(completed: Completed, clocks: Clocks, filling: FillOptions) -> dict[str, tuple[Doubles, Floats, Ints]]:
+    """Per clock, for some samples: each hidden cell's signed error, its standard error and its kind (0 elsewhere)."""
     random = np.random.default_rng(filling.seed)
     rows = _some_samples(completed, random)
     evidence = completed.evidence.take(rows)
     truth = np.asarray(evidence.betas)
+    needed = np.unique(np.concatenate([columns for columns, _ in clocks.values()]))
+    real_kinds = [kind for kind in GAP_KINDS if (completed.kinds[:, needed] == np.uint8(kind)).any()]
     hidden = np.zeros(truth.shape, np.bool_)
-    hidden[:, columns] = _hide(completed.kinds[:, columns], rows, random)
-    source = (np.isnan(truth) * np.uint8(Source.NO_EVIDENCE)) | (hidden * np.uint8(Source.MISSING))
+    hidden[:, needed] = _hide(completed.kinds[np.ix_(rows, needed)], real_kinds, random)
     depth = None if evidence.depth is None else np.asarray(evidence.depth) * ~hidden
-    masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), source=source, depth=depth)
-    real_kinds = [kind for kind in GAP_KINDS if (completed.kinds[:, columns] == np.uint8(kind)).any()]
-    rehearsed = fill(masked, FillOptions(reference=filling.reference, seed=filling.seed), real_kinds)
-    errors = np.zeros_like(truth) if rehearsed.error is None else np.asarray(rehearsed.error)
-    usable = hidden & (errors > 0)
-    misses = np.divide(truth - np.asarray(rehearsed.betas), errors, out=np.zeros(truth.shape), where=usable)
-    return misses, rehearsed.sources() * usable
+    masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), depth=depth)
+
+    boosted = fill(masked, FillOptions(reference=filling.reference, seed=filling.seed), real_kinds)
+    errors = np.zeros_like(truth) if boosted.error is None else np.asarray(boosted.error)
+    kinds = boosted.sources() * (hidden & (errors > 0))
+    drifts = drifts_of(masked, filling.reference) if completed.drifts else []
+    again = Completed(masked, kinds, truth, np.asarray(boosted.betas), errors, drifts)
+    found = {}
+    for name, (columns, weights) in clocks.items():
+        measured, estimates, sizes = again.for_clock(columns, weights)
+        found[name] = (measured - estimates) * np.sign(weights), sizes, kinds[:, columns]
+    return found
 
 
 def _some_samples(completed: Completed, random: np.random.Generator) -> Ints:
@@ -108,10 +110,8 @@ def _some_samples(completed: Completed, random: np.random.Generator) -> Ints:
     return np.sort(np.argsort(turn, kind="stable")[:SAMPLES])
 
 
-def _hide(kinds: np.ndarray, rows: Ints, random: np.random.Generator) -> Mask:
-    """Measured cells to hide in these rows. Each whole-CpG gap lends its pattern to CpGs that were measured."""
-    present = [kind for kind in GAP_KINDS if (kinds == np.uint8(kind)).any()]
-    kinds = kinds[rows]
+def _hide(kinds: np.ndarray, present: list[Source], random: np.random.Generator) -> Mask:
+    """Measured cells to hide. Each whole-CpG gap lends its pattern to CpGs that were measured."""
     measured = kinds == np.uint8(Source.MEASURED)
     hidden = random.random(kinds.shape) < (HIDDEN_CELLS if Source.SPORADIC in present else 0)
     whole = [kind for kind in present if kind != Source.SPORADIC]

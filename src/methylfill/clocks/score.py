@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from methylfill.clocks.complete import Completed, complete, widen
 from methylfill.clocks.context import context_columns
@@ -62,8 +63,9 @@ def _fill(layout: Layout, extract: Extract, filling: FillOptions) -> tuple[Compl
     needed, in_matrix = np.zeros(extract.dataset.shape[1], np.bool_), np.ones(extract.dataset.shape[1], np.bool_)
     needed[np.concatenate([columns for columns, _ in clocks.values()])] = True
     in_matrix[extract.places[layout.absent()]] = False
-    completed = complete(extract.dataset, needed, in_matrix, filling)
-    return completed, calibrate(completed, clocks, filling)
+    with threadpool_limits(1):
+        completed = complete(extract.dataset, needed, in_matrix, filling)
+        return completed, calibrate(completed, clocks, filling)
 
 
 def _obstacle(dataset: Dataset) -> str | None:
@@ -94,9 +96,7 @@ def _clock_table(
         (inputs,) = scaled(name, layout, extract, [extract.at(extract.dataset.betas, members, np.nan)])
         total = lower = upper = (inputs * model.weights).sum(axis=1)
     elif None in reasons and completed is not None:
-        values, centres, errors = (
-            extract.at(grid, members, np.nan) for grid in (completed.values, completed.centres, completed.errors)
-        )
+        values, centres, errors = completed.for_clock(extract.places[members], model.weights)
         tables = scaled(name, layout, extract, [values, centres, centres - errors, centres + errors])
         total, centre = (tables[:2] * model.weights).sum(axis=2)
         weighted_errors = (tables[3] - tables[2]) / 2 * np.abs(model.weights)
