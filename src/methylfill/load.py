@@ -29,7 +29,7 @@ def assemble(
     parts = [prepare(part, genome) for part in parts]
     dataset = parts[0] if len(parts) == 1 else merge(parts, genome)
     if reading.samples is not None:
-        dataset = add_sheet(dataset, reading)
+        dataset = add_sheet(dataset, reading.samples, reading.ignore_extra_samples)
     if genome.target and not identify(genome.target).items() <= dataset.meta.get("target", {}).items():
         dataset = add_target(dataset, wanted or read_target(genome), genome)
     return dataset.with_meta(genome=genome.build) if genome.build and not dataset.meta.get("genome") else dataset

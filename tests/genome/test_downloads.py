@@ -12,7 +12,7 @@ from support import dataset_of, methylfill, shared
 from methylfill.errors import MethylfillError
 from methylfill.fetching import fetch
 from methylfill.genome import pins
-from methylfill.genome.annotate import annotate
+from methylfill.genome.annotate import annotate, locate
 from methylfill.genome.options import GenomeOptions
 from methylfill.genome.platforms import PLATFORMS
 from methylfill.genome.store import Store
@@ -133,6 +133,13 @@ def test_an_annotated_result_gets_positions_for_its_target(mirror):
     options = GenomeOptions(mirror=mirror.url, target="27k")
     result = annotate(assemble([run(mirror=mirror.url)], ReadOptions(), options), options)
     assert result.cpgs["relation"].count() == result.cpgs["strand"].count() > 27500
+
+
+def test_other_cpgs_are_located_by_the_tables_in_use(mirror):
+    dataset = run(["cg00002426"], mirror=mirror.url)
+    located = locate(pl.Series([ROW[0], "cg00000029"]), dataset, GenomeOptions(mirror=mirror.url))
+    assert located.rows() == [ROW, ("cg00000029", *[None] * 5)]
+    assert len(mirror.served) == 3
 
 
 def test_published_tables_tell_renamed_probes(tmp_path, monkeypatch):

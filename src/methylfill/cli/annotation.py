@@ -23,11 +23,15 @@ Folder = Annotated[
 
 
 def annotate(inputs: Inputs, output: Output, reading: ReadOptions, genome: GenomeOptions) -> None:
-    """Write each CpG's position and island, as a table that --annotation takes."""
+    """Write each CpG's position and island, as a table that --annotation takes, or with the matrix as h5ad."""
     from methylfill.genome import annotate as stage
+    from methylfill.io.write import write
     from methylfill.load import load
+    from methylfill.report.summary import print_summary
 
-    stage.write_annotation(stage.annotate(load(inputs, reading, genome), genome), output)
+    dataset = stage.annotate(load(inputs, reading, genome), genome)
+    (write if output.suffix == ".h5ad" else stage.write_annotation)(dataset, output)
+    print_summary(dataset, [output], [f"{dataset.meta['annotation']['placed']:,} CpGs have a position"])
 
 
 def fetch(reading: ReadOptions, genome: GenomeOptions, inputs: Wanted = None, output: Folder = None) -> None:

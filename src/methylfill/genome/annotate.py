@@ -15,6 +15,7 @@ from methylfill.genome.lookup import combine, look_up, published
 from methylfill.genome.matching import match_sites
 from methylfill.genome.options import GenomeOptions
 from methylfill.genome.places import PLACE, disagree, has, overlay, own_places, places_from
+from methylfill.genome.platforms import PLATFORMS
 from methylfill.genome.probes import PROBE
 from methylfill.genome.renames import OLDER
 from methylfill.genome.sites import NOT_METHYLATION
@@ -68,6 +69,30 @@ def annotate(dataset: Dataset, options: GenomeOptions) -> Dataset:
     placed = cpgs["pos"].count() if has(cpgs, "pos") else 0
     record = {"files": list(draft.files), "strand": draft.strand, "placed": placed}
     return _with_notices(replace(dataset, cpgs=cpgs).with_meta(annotation=record, genome=draft.build))
+
+
+def locate(ids: pl.Series, dataset: Dataset, options: GenomeOptions) -> pl.DataFrame:
+    """`probe_id` and the annotation of CpGs that an annotated dataset lacks, from the sources that gave it its own.
+
+    The network is not used, nor anything else in the cache. A CpG that those sources lack has nulls.
+    """
+    record, build, cpgs = dataset.meta.get("annotation", {}), dataset.meta.get("genome"), ids.to_frame("probe_id")
+    used = {file["name"] for file in record.get("files", [])}
+    options = replace(options, offline=True)
+    names = [name for name, platform in PLATFORMS.items() if f"{platform.table}.{build}.coord.tsv.gz" in used]
+    found = (
+        read_annotation(options.annotation, build) if options.annotation else combine(published(names, options, build))
+    )
+    if found is None:
+        return cpgs
+    places = places_from(found, cpgs).drop("listed", "probe", strict=False)
+    places = places if found.strand == record.get("strand") else places.drop("strand", strict=False)
+    islands = read_islands(options.islands) if options.islands else None
+    if not islands and not options.annotation and build and has(dataset.cpgs, "relation"):
+        islands = Store(options).islands(build)
+    if islands and cpgs.height:
+        places = places.with_columns(IslandIndex(islands, places).relate(places))
+    return cpgs.with_columns(places)
 
 
 def _find(dataset: Dataset, draft: Draft, options: GenomeOptions) -> Annotation | None:

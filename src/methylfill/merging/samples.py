@@ -1,6 +1,7 @@
 """The samples of several inputs: their names, their platforms and their sheet."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,11 +11,11 @@ from methylfill.errors import MethylfillError
 from methylfill.genome.platforms import PLATFORMS, SEQUENCING
 from methylfill.genome.probes import cg_ids, is_whole
 from methylfill.grid import sample_blocks
-from methylfill.io.options import ReadOptions
 from methylfill.io.sheet import join_sheet
 from methylfill.merging.prepare import title
 from methylfill.qc.clustering import cluster_samples
 from methylfill.qc.gaps import CLUSTERED_CPGS
+from methylfill.qc.phrases import count
 
 
 def _platform(part: Dataset) -> str | None:
@@ -52,7 +53,7 @@ def name_pairs(parts: list[Dataset]) -> list[Dataset]:
         entries = [entry | {"samples": [names.get(s, s) for s in entry["samples"]]} for entry in part.meta["platforms"]]
         renamed.append(replace(part, samples=samples).with_meta(platforms=entries))
     example = renamed[next(iter(paired.values()))[0]].samples.drop_nulls("pair")["sample_id"][0]
-    message = f"{len(paired):,} samples are on more than one platform, and got a name for each, such as {example}."
+    message = f"On more than one platform, with a name for each, such as {example}: {count(len(paired), 'sample')}."
     return [renamed[0].with_notice("paired", message, "info"), *renamed[1:]]
 
 
@@ -104,15 +105,11 @@ def group_the_rest(dataset: Dataset) -> Dataset:
     )
 
 
-def add_sheet(dataset: Dataset, reading: ReadOptions) -> Dataset:
+def add_sheet(dataset: Dataset, sheet: Any, ignore_extra: bool = False) -> Dataset:
     """A sheet may list a paired sample once, by the name in its files, or once for each platform, by the new names."""
-
-    def join(subject: Dataset) -> Dataset:
-        return join_sheet(subject, reading.samples, reading.ignore_extra_samples)
-
     samples = dataset.samples
     try:
-        return join(dataset)
+        return join_sheet(dataset, sheet, ignore_extra)
     except MethylfillError:
         if not any(notice["code"] == "paired" for notice in dataset.meta.get("notices", [])):
             raise
@@ -120,11 +117,11 @@ def add_sheet(dataset: Dataset, reading: ReadOptions) -> Dataset:
     distinct = people.unique(maintain_order=True)
     remedy = f"once for each platform, by names such as {samples.drop_nulls('pair')['sample_id'][0]}"
     try:
-        joined = join(replace(dataset, samples=distinct))
+        joined = join_sheet(replace(dataset, samples=distinct), sheet, ignore_extra)
     except MethylfillError as fault:
         raise MethylfillError(f"{fault} List a paired sample once, or {remedy}.") from fault
     if "platform" in joined.samples.columns:
-        raise MethylfillError(f"{reading.samples}: it gives platforms, so it must list a paired sample {remedy}.")
+        raise MethylfillError(f"The sample sheet gives platforms, so it must list a paired sample {remedy}.")
     rows = people.join(joined.samples, "sample_id", "left", maintain_order="left").drop("sample_id")
     known = [row.fill_null(samples[row.name]) if samples.schema.get(row.name) == row.dtype else row for row in rows]
     return replace(dataset, samples=samples.with_columns(known), meta=joined.meta)
