@@ -63,7 +63,7 @@ def test_poor_samples_and_weak_probes_lose_more():
     problem = with_gaps(np.random.default_rng(0).random(rate.shape) < rate)
     hidden = hide(problem, Source.SPORADIC, 0.05)
     assert not (hidden & problem.gaps.missing()).any()
-    assert hidden.mean() == pytest.approx(0.05, abs=0.01)
+    assert hidden.mean() == pytest.approx(0.05, abs=0.005)
     assert hidden[0].mean() > 2.5 * hidden[1:].mean()
     assert hidden[:, :200].mean() > 2 * hidden[:, 200:].mean()
 
@@ -122,7 +122,7 @@ def test_large_data_are_checked_on_a_small_part_and_alike_from_disk(monkeypatch)
     dataset = replace(cohort.observed().take(), cpgs=cohort.annotation())
     checks = self_check(problem_of(dataset), halves, FillOptions())
     assert [check["excerpt"]["samples"] for check in checks.values()] == [128] * 3
-    assert max(check["excerpt"]["cpgs"] for check in checks.values()) < 3200
+    assert max(check["excerpt"]["cpgs"] for check in checks.values()) < 3400
     assert self_check(problem_of(dataset), halves, FillOptions(seed=1)) != checks
     monkeypatch.setattr(grid, "MEMORY_CELLS", 1_000_000)
     assert self_check(problem_of(dataset.take()), halves, FillOptions()) == checks

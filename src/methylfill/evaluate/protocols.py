@@ -20,7 +20,7 @@ from methylfill.impute.problem import Problem
 from methylfill.impute.stage import open_gaps
 from methylfill.io.text import read_table
 from methylfill.qc.gaps import find_gaps
-from methylfill.qc.phrases import count, percent
+from methylfill.qc.phrases import count
 from methylfill.reference.load import load_panel
 
 # A cut drops CpGs before samples, down to these numbers.
@@ -72,7 +72,7 @@ class Protocols:
             truth, counted = self._cohort(Source.SPORADIC, random)
             return Trial(truth, _scatter(truth, self._options.hide, random), counted)
 
-        setting = f"{percent(self._options.hide)} of cells"
+        setting = f"{_percent(self._options.hide)} of cells"
         yield self._experiment("random", setting, _scattered_kind(self._whole.shape[0]), trial)
 
     def blocks(self, shares: list[float] | None = None) -> Iterator[Experiment]:
@@ -84,14 +84,14 @@ class Protocols:
             self.notes.append("The blocks protocol was skipped: it needs two samples.")
             return
         for share in shares or self._options.shares("block_shares"):
-            yield self._experiment("blocks", f"{percent(share)} of CpGs", Source.BLOCK, partial(trial, share))
+            yield self._experiment("blocks", f"{_percent(share)} of CpGs", Source.BLOCK, partial(trial, share))
 
     def single(self) -> Iterator[Experiment]:
-        yield Experiment("single", f"{percent(self._options.hide)} of one sample", Source.UNSHARED, self._lone(1))
+        yield Experiment("single", f"{_percent(self._options.hide)} of one sample", Source.UNSHARED, self._lone(1))
 
     def density(self) -> Iterator[Experiment]:
         for share in self._options.shares("densities"):
-            yield Experiment("density", f"{percent(share)} of CpGs kept", Source.UNSHARED, self._lone(share))
+            yield Experiment("density", f"{_percent(share)} of CpGs kept", Source.UNSHARED, self._lone(share))
 
     def grid(self) -> Iterator[Experiment]:
         def trial(size: tuple[int, int], random: Generator) -> Trial:
@@ -207,6 +207,10 @@ def _measured_part(whole: Problem, samples: Ints, cpgs: Ints) -> Problem:
 def _random_part(whole: Problem, size: tuple[int, int], random: Generator) -> Problem:
     samples, cpgs = (np.sort(random.choice(*pair, replace=False)) for pair in zip(whole.shape, size, strict=True))
     return _measured_part(whole, samples, cpgs)
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
 
 
 def _scattered_kind(samples: int) -> Source:

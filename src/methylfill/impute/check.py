@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from methylfill.dataset import Source
 from methylfill.errors import MethylfillError
 from methylfill.impute.assessment import assess
-from methylfill.impute.excerpt import cpgs_for, excerpt, samples_across
+from methylfill.impute.excerpt import complete_cpgs, cpgs_for, excerpt, samples_across
 from methylfill.impute.holdout import hold_out_like_real_gaps
 from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Problem, Solution
@@ -19,6 +20,7 @@ FEWEST_CELLS, MOST_CELLS = 1 << 16, 1 << 19
 SHARE_OF_MATRIX = 0.1
 HIDDEN_SHARE = {"sporadic": 0.05, "block": 0.15, "unshared": 0.05}
 FEWEST_HIDDEN_CPGS = 20
+COMPLETE_CPGS_PER_SAMPLE = 16
 
 
 def for_trial(options: FillOptions) -> FillOptions:
@@ -37,8 +39,11 @@ def self_check(
         cells = int(np.clip(problem.shape[0] * problem.shape[1] * SHARE_OF_MATRIX, FEWEST_CELLS, MOST_CELLS))
         count = max(FEWEST_CPGS, cells // len(samples))
         most = max(count, min(problem.shape[1] // 4, 16 * count))
-        part = excerpt(problem, samples, cpgs_for(problem, kind, count, most, random))
-        holdout = hold_out_like_real_gaps(part, kind, HIDDEN_SHARE[name], random)
+        runs = cpgs = cpgs_for(problem, kind, count, most, random)
+        if kind == Source.SPORADIC:  # Some methods learn only from complete CpGs, of which the runs keep too few.
+            cpgs = np.union1d(runs, complete_cpgs(problem, samples, COMPLETE_CPGS_PER_SAMPLE * len(samples), random))
+        part = excerpt(problem, samples, cpgs)
+        holdout = hold_out_like_real_gaps(part, kind, HIDDEN_SHARE[name], random, among=np.isin(cpgs, runs))
 
         filled = np.full(part.shape, np.nan, np.float32)
         try:

@@ -42,6 +42,13 @@ def cpgs_for(problem: Problem, kind: Source, count: int, most: int, random: np.r
     return cpgs
 
 
+def complete_cpgs(problem: Problem, samples: Ints, count: int, random: np.random.Generator) -> Ints:
+    """Up to `count` of the CpGs that all these samples have."""
+    lacking = np.bitwise_or.reduce(problem.gaps.missing_bits[samples])
+    complete = np.flatnonzero(np.unpackbits(~lacking, count=problem.shape[1]))
+    return random.choice(complete, min(count, len(complete)), replace=False)
+
+
 def samples_across(groups: Ints, count: int, random: np.random.Generator) -> Ints:
     """About `count` samples, from each group in proportion. A small group keeps a few."""
     if count >= len(groups):

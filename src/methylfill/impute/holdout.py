@@ -56,9 +56,11 @@ def hold_out(problem: Problem, kind: Source, hidden: Mask) -> Holdout:
     return Holdout(replace(problem, dataset=masked, gaps=gaps), kind, samples, cpgs, values[samples, cpgs])
 
 
-def hold_out_like_real_gaps(problem: Problem, kind: Source, share: float, random: np.random.Generator) -> Holdout:
+def hold_out_like_real_gaps(
+    problem: Problem, kind: Source, share: float, random: np.random.Generator, among: Mask | bool = True
+) -> Holdout:
     """Hidden CpGs also lose their position and their reference as often as the real gaps lack them."""
-    hidden = like_real_gaps(problem, kind, share, random)
+    hidden = like_real_gaps(problem, kind, share, random) & among
     real = np.flatnonzero(cpgs_with(problem, kind))
     if kind == Source.SPORADIC or not len(real) or not hidden.any():
         return hold_out(problem, kind, hidden)

@@ -13,6 +13,7 @@ Weights = NDArray[np.float64]
 
 HIGHEST_CHANCE = 0.3  # Hiding more of any sample or CpG would make its gaps harder than the real ones.
 MOST_PATTERNS = 8
+ENOUGH_CELLS = 4000
 
 
 def like_real_gaps(problem: Problem, kind: Source, share: float, random: np.random.Generator) -> Mask:
@@ -45,6 +46,8 @@ def _sporadic(problem: Problem, share: float, random: np.random.Generator) -> Ma
     gap = (problem.gaps.kinds() == np.uint8(Source.SPORADIC))[:, order]
     measured = np.isfinite(problem.measured())[:, order]
     tried = gap | measured
+    if gap.any():  # Many more gaps than there really are would leave a method too few complete CpGs.
+        share = min(share, max(gap.sum() / 2, ENOUGH_CELLS) / max(measured.sum(), 1))
     weights = np.outer(_odds(gap.sum(axis=1), tried.sum(axis=1)), _odds(gap.sum(axis=0), tried.sum(axis=0)))
     chances = _chances(weights * measured, share)
     hidden = np.zeros(problem.shape, np.bool_)
@@ -83,7 +86,7 @@ def _chances(weights: Weights, share: float) -> Weights:
     highest = max(HIGHEST_CHANCE, share)
     chances = weights * (share * np.count_nonzero(weights) / (weights.sum() or 1))
     for _ in range(3):
-        if np.minimum(chances, highest).sum() < 0.8 * chances.sum():
+        if ENOUGH_CELLS / 2 < np.minimum(chances, highest).sum() < 0.8 * chances.sum():
             chances /= 2
     return np.minimum(chances, highest)
 
