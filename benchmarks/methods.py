@@ -52,6 +52,7 @@ CPGTOOLS_COMMANDS = {
 ULTRA_IMPUTE_CALLS = {
     "ffill": "fill_trend(axis=1, method='ffill')",
     "bfill": "fill_trend(axis=1, method='bfill')",
+    "random": "fill_rand(axis=1)",
     "em": "fill_EM()",
     "iterative": "fill_IterativeImputer()",
     "svd": "fill_IterativeSVD()",
@@ -183,6 +184,21 @@ def measure(command: Sequence[str], case: Case, seconds: float, gigabytes: float
     return "done", f"{elapsed:.2f}", f"{cpu:.2f}", f"{peak:.0f}", *case.score()
 
 
+def warm_up(options: argparse.Namespace) -> None:
+    """Let every program cache its bytecode before it is timed, as it would have in daily use."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    methods = set(options.methods.split(","))
+    modules = ["methylfill.cli.main", "methylfill.impute.stage", "methylfill.impute.forest"]
+    modules += ["methylfill.impute.morel.training"] * ("morel-dnn" in methods)
+    starts = [[sys.executable, "-c", f"import {', '.join(modules)}"]]
+    if not options.no_peers and methods & CPGTOOLS_COMMANDS.keys():
+        starts.append([beta_impute(), "--help"])
+    if not options.no_peers and methods & ULTRA_IMPUTE_CALLS.keys() and options.ultra_impute_python:
+        starts.append([options.ultra_impute_python, "-c", "import ultra_impute"])
+    for command in starts:
+        subprocess.run(command, capture_output=True, check=False)
+
+
 def append(path: Path, row: Sequence[object]) -> None:
     line = "\t".join(map(str, row))
     with path.open("a") as file:
@@ -205,6 +221,8 @@ def main() -> None:
     if unknown := [method for method in methods if method not in METHODS]:
         parser.error(f"unknown methods: {', '.join(unknown)}")
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    warm_up(options)
     if not options.output.exists():
         append(options.output, COLUMNS)
     for cpgs in map(int, options.cpgs.split(",")):

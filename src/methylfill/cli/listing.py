@@ -17,9 +17,10 @@ def _row(method: Method) -> tuple[str, ...]:
     return method.name, ",".join(method.kinds), ",".join(needs), method.summary, options, method.citation
 
 
-def methods(
-    tsv: Annotated[bool, typer.Option("--tsv", help="Write a table with options and citations too.")] = False,
-) -> None:
+Tsv = Annotated[bool, typer.Option("--tsv", help="Write a tab-separated table, with options and citations too.")]
+
+
+def methods(tsv: Tsv = False) -> None:
     """List the imputation methods, with the gaps that each suits and what it needs."""
     rows = [COLUMNS, *map(_row, METHODS.values())]
     if tsv:

@@ -19,6 +19,7 @@ class FillOptions(OptionGroup):
     reference: str = option("blood", "For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.")
     max_error: float | None = option(None, "Leave a cell empty if its standard error is larger.", minimum=0, maximum=1)
     seed: int = option(0, "Seed of every random choice.", minimum=0, maximum=2**31 - 1)
+    self_check: bool = option(True, "Methods other than boost: estimate the error by a second run on an excerpt.")
 
     ignore_strand: bool = option(False, "osmi, osmi-island: take the nearest CpG on either strand.")
     axis: str | None = option(

@@ -19,18 +19,19 @@ def check_routing(dataset: Dataset, options: FillOptions, planned: Sequence[str]
         )
     if options.save_model and Source.BLOCK in kinds and method not in planned:
         raise MethylfillError(
-            f"{options.save_model}: there is no network to save, since no platform lacks a CpG that another has. "
+            f"{options.save_model}: there is no network to save, since the input has no block gap to fill. "
             "Check the platform column of --samples, or leave out --save-model."
         )
     trains = not options.model and any("keras" in METHODS[name].needs for name in planned)
     if trains and not (find_spec("keras") and find_spec("jax")):
         raise MethylfillError(
-            f"The method {method} needs Keras and JAX, which are not installed. Run: pip install 'methylfill[dnn]'"
+            f"The method {method} needs Keras and JAX, which are not installed. "
+            "In methylfill's source folder, run: pip install '.[dnn]'"
         )
 
     earlier = {kind: stage["method"] for kind, stage in dataset.meta.get("stages", {}).items()}
     ran = dict.fromkeys([*earlier.values(), *planned])
-    had_its_turn = Source[suited[-1].upper()] <= max(kinds)
+    had_its_turn = Source[suited[-1].upper()] <= max(kinds, default=0)
     if ran and had_its_turn and method not in ran and method != "boost":
         return dataset.with_notice(
             "method-unused",

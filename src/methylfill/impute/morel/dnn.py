@@ -22,9 +22,14 @@ def solve(problem: Problem, options: FillOptions) -> Solution:
         return ids[task.donors].tolist(), ids[task.targets].tolist()
 
     if problem.model is None:
+        learnable = [task for task in tasks if task.learnable]
+        if options.save_model and not learnable:
+            raise MethylfillError(
+                f"{options.save_model}: there is no network to save, since the platforms share too few CpGs to train "
+                "one. Check the platform column of --samples, or leave out --save-model."
+            )
         from methylfill.impute.morel.training import train_all
 
-        learnable = [task for task in tasks if task.learnable]
         trained = train_all((examples_of(problem, task) for task in learnable), options)
         networks = [NamedNetwork(*names(task), network) for task, network in zip(learnable, trained, strict=True)]
     else:
@@ -33,7 +38,7 @@ def solve(problem: Problem, options: FillOptions) -> Solution:
     def network_for(task: Task) -> Network | None:
         donors, targets = names(task)
         found = next(filter(None, (network.arranged(donors, targets) for network in networks)), None)
-        if found is None and problem.model is not None and (task.learnable or _has_values(problem, task)):
+        if found is None and problem.model is not None:
             raise MethylfillError(_mismatch(networks, donors, targets, options))
         return found
 
@@ -41,11 +46,6 @@ def solve(problem: Problem, options: FillOptions) -> Solution:
     arrays = {key: array for at, network in enumerate(networks) for key, array in network.arrays(str(at)).items()}
     filled = fill_tasks(problem, tasks, chosen.__getitem__, trained=problem.model is None, device="cpu")
     return replace(filled, model=arrays)
-
-
-def _has_values(problem: Problem, task: Task) -> bool:
-    """A group with no values at all can have had no network."""
-    return bool(problem.gaps.present[problem.gaps.groups[task.targets[0]]].any())
 
 
 def _saved_networks(arrays: Mapping[str, NDArray[Any]], options: FillOptions) -> list[NamedNetwork]:

@@ -34,7 +34,10 @@ class Task:
 
 
 def find_tasks(problem: Problem, options: FillOptions, most_examples: int) -> list[Task]:
-    present, groups = problem.gaps.present, problem.gaps.groups
+    # An empty sample is neither donor nor target.
+    samples = np.flatnonzero(~problem.gaps.empty)
+    numbers, groups = np.unique(problem.gaps.groups[samples], return_inverse=True)
+    present = problem.gaps.present[numbers]
     most = options.training_cpgs or min(most_examples, TRAINING_CELLS // len(groups))
     blocked = np.flatnonzero(present.any(axis=0) & ~present.all(axis=0))
     patterns = list(presence_patterns(present[:, blocked]))
@@ -47,7 +50,7 @@ def find_tasks(problem: Problem, options: FillOptions, most_examples: int) -> li
     def task(having: Mask, lacking: Mask, cpgs: Ints) -> Task:
         # Females have no values on chrY to learn from.
         examples = draw_cpgs(present[having | lacking].all(axis=0) & ~problem.sites.on_y, most, options.seed)
-        return Task(np.flatnonzero(having[groups]), np.flatnonzero(lacking[groups]), blocked[cpgs], examples)
+        return Task(samples[having[groups]], samples[lacking[groups]], blocked[cpgs], examples)
 
     tasks = []
     for having, cpgs in patterns:
