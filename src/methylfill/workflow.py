@@ -23,7 +23,7 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 from methylfill.io.atomic import atomic_file, atomic_folder
 from methylfill.io.options import ReadOptions
-from methylfill.io.write import write, write_table
+from methylfill.io.write import check_output, write, write_table
 from methylfill.load import load
 from methylfill.qc.filters import apply_filters
 from methylfill.qc.findings import with_findings
@@ -105,6 +105,7 @@ def qc(
 def report(
     inputs: Sequence[Path], output: Path, options: ReportOptions, reading: ReadOptions, genome: GenomeOptions
 ) -> Quality:
+    check_output(output, (".html", ".htm"))
     _check_targets(report_files(output, options))
     scores = read_scores(options.clock_scores) if options.clock_scores else None
     quality = _inspect(load(inputs, reading, genome), genome)
@@ -125,8 +126,6 @@ def _inspect(dataset: Dataset, genome: GenomeOptions) -> Quality:
 
 def _check_targets(files: Sequence[Path]) -> None:
     """Find now what would stop the last file from moving into place, after the work and after the others."""
-    if len({path.resolve() for path in files}) < len(files):
-        raise MethylfillError(f"{files[0]}: two outputs have the same path. Give each its own.")
     for path in files:
         if path.is_dir():
             raise MethylfillError(f"{path}: is a folder, and a file must be written there. Choose another output.")

@@ -41,7 +41,7 @@ def run(
         reading=reading,
         genome=genome,
     )
-    print_summary(dataset, [outdir, outdir / "report.html"], describe_scores(scores))
+    print_summary(dataset, [outdir / "report.html", outdir], describe_scores(scores)[:2])
 
 
 def qc(

@@ -60,12 +60,12 @@ def associations(samples: pl.DataFrame, groups: Ints, dropout: Doubles) -> pl.Da
 
 def _traits(sheet: pl.DataFrame) -> Iterator[Trait]:
     for column in sheet.get_columns():
-        text = column.cast(pl.String).replace("", None)
+        text = column.cast(pl.String).replace(["", "NaN"], None)
         known, text = text.is_not_null().to_numpy(), text.drop_nulls()
         numbers, levels = text.cast(pl.Float64, strict=False), text.n_unique()
-        if not numbers.has_nulls() and (levels > MOST_NUMBER_LEVELS or column.name == "age"):
+        if not numbers.has_nulls() and (levels > MOST_NUMBER_LEVELS or (column.name == "age" and levels > 2)):
             yield Trait(column.name, known, _ranks(numbers.to_numpy())[:, None])
-        elif 2 <= levels <= min(MOST_LEVELS, len(text) / 2):
+        elif 2 <= levels <= min(MOST_LEVELS, max(2, len(text) / 2)):
             yield Trait(column.name, known, _indicators(text.rank("dense").to_numpy()))
 
 
@@ -92,7 +92,7 @@ def _test(trait: Trait, other: Doubles, strata: Ints) -> tuple[str, int, float, 
     chi-squared for levels against levels, whose strength is then Cramér's V.
     """
     size = len(strata)
-    if size < 4:
+    if size < 2:
         return None
     order = np.argsort(strata, kind="stable")
     first, second = _basis(trait.design, strata)[order], _basis(other, strata)[order]

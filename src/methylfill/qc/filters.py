@@ -60,7 +60,7 @@ def apply_filters(dataset: Dataset, options: FilterOptions) -> Dataset:
 
     The same options are applied only once, so that every stage of a pipeline can be given them.
     """
-    if options == FilterOptions() or dataset.meta.get("filters", {}).get("options") == options.record():
+    if options == FilterOptions() or options.record() in dataset.meta.get("filters", {}).get("options", []):
         return dataset
     with progress.step("Filtering samples and CpGs"):
         gaps = _gaps_by_id(dataset)
@@ -92,13 +92,17 @@ def _gaps_by_id(dataset: Dataset) -> Gaps:
 
 def _record(dataset: Dataset, kept: _Selection, options: FilterOptions) -> Dataset:
     dropped = dataset.samples[np.setdiff1d(np.arange(dataset.shape[0]), kept.samples)]
-    names, cpgs = dropped["sample_id"].to_list(), dataset.shape[1] - len(kept.cpgs)
+    before = dataset.meta.get("filters", {})
+    names = before.get("dropped_samples", {}) | dict(dropped.select("sample_id", "platform").rows())
+    cpgs = before.get("dropped_cpgs", 0) + dataset.shape[1] - len(kept.cpgs)
     message = f"The filters dropped {count(len(names), 'sample')} and {count(cpgs, 'CpG')}"
     message += f". Dropped samples: {listing(names)}." if names else "."
     record = {
-        "options": options.record(),
-        "dropped_samples": dict(zip(names, dropped["platform"], strict=True)),  # Each with its group.
+        "options": [*before.get("options", []), options.record()],
+        "dropped_samples": names,  # Each with its group.
         "dropped_cpgs": cpgs,
     }
-    filtered = dataset.take(kept.samples, kept.cpgs) if names or cpgs else dataset
+    filtered = (
+        dataset.take(kept.samples, kept.cpgs) if (len(kept.samples), len(kept.cpgs)) != dataset.shape else dataset
+    )
     return filtered.with_meta(filters=record).with_notice("filters", message, "info")

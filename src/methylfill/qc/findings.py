@@ -17,12 +17,17 @@ CONFOUNDED = 0.5  # Strength; 1 means that the platform and the column cannot be
 LARGEST_MASK = 0.3  # Twice what sesame masks.
 
 
+def findings(quality: Quality) -> list[Finding]:
+    """Code, message and level, with the warnings first."""
+    checks = (_confounding, _samples, _uneven_missingness, _design_masks, _out_of_range)
+    return sorted((found for check in checks for found in check(quality)), key=lambda found: found[2] != "warning")
+
+
 def with_findings(quality: Quality) -> Dataset:
     """The dataset, with a notice for each finding."""
     dataset = quality.dataset
-    for find in (_confounding, _samples, _uneven_missingness, _design_masks, _out_of_range):
-        for code, message, level in find(quality):
-            dataset = dataset.with_notice(code, message, level)
+    for code, message, level in findings(quality):
+        dataset = dataset.with_notice(code, message, level)
     return dataset
 
 

@@ -13,7 +13,7 @@ def percent(share: float) -> str:
         return "<0.1%"
     if 0.999 < share < 1:
         return ">99.9%"
-    return f"{share:.1%}".replace(".0%", "%")
+    return f"{share:.0%}" if share in (0, 1) else f"{share:.1%}"
 
 
 def listing(names: Iterable[str], most: int = 5) -> str:

@@ -8,10 +8,9 @@ import polars as pl
 
 from methylfill.dataset import GAP_KINDS, Source
 from methylfill.io.write import write_table
-from methylfill.qc.findings import with_findings
+from methylfill.qc.findings import findings
 from methylfill.qc.quality import Quality
 from methylfill.qc.values import BIN_CENTRES, density
-from methylfill.report.summary import notices
 
 
 def sheet(quality: Quality) -> pl.DataFrame:
@@ -65,7 +64,8 @@ def densities(quality: Quality) -> pl.DataFrame:
 
 
 def warnings(quality: Quality) -> pl.DataFrame:
-    return pl.DataFrame(notices(with_findings(quality)), dict.fromkeys(("level", "code", "message"), pl.String))
+    rows = [(level, code, message) for code, message, level in findings(quality)]
+    return pl.DataFrame(rows, dict.fromkeys(("level", "code", "message"), pl.String), orient="row")
 
 
 TABLES: dict[str, Callable[[Quality], pl.DataFrame]] = {

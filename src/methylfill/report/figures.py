@@ -92,7 +92,7 @@ def components(scores: Numbers, explained: Numbers, groups: Ints) -> str:
 
 def clock(ages: Numbers | None, scores: Numbers, bounds: Numbers, groups: Ints, in_years: bool) -> str:
     """Scores with their intervals (2 × samples), against age or else in rising order."""
-    with _axes("Samples, by score" if ages is None else "Age in years", "", size=(3.0, 2.3)) as axes:
+    with _axes("Samples, by score" if ages is None else "Age in years", "", size=(2.5, 2.1)) as axes:
         x = np.argsort(np.argsort(scores, kind="stable")) + 1.0 if ages is None else ages
         if ages is not None and in_years:
             axes.plot(*[(ages.min(), ages.max())] * 2, color=MUTED, linewidth=0.8, linestyle="dashed")
@@ -121,7 +121,7 @@ def _axes(xlabel: str, ylabel: str, size: tuple[float, float] = (4.6, 3.0)) -> I
     with mpl.rc_context():
         mpl.rcdefaults()
         mpl.rcParams.update(STYLE)
-        left, bottom = (0.62 if ylabel else 0.5) / size[0], 0.45 / size[1]
+        left, bottom = (0.62 if ylabel else 0.45) / size[0], 0.45 / size[1]
         axes = Figure(size).add_axes((left, bottom, 0.97 - left, 0.97 - bottom))
         axes.set(xlabel=xlabel, ylabel=ylabel)
         for axis in (axes.xaxis, axes.yaxis):

@@ -77,5 +77,6 @@ def _arrange(quality: Quality, columns: Ints) -> tuple[Ints, list[str], str]:
     name = pl.col("chrom").cast(pl.String).str.strip_prefix("chr")
     table = quality.dataset.cpgs[columns].select(name, "pos").with_columns(column=columns)
     table = table.sort(name.cast(pl.Int32, strict=False), "chrom", "pos", "column", nulls_last=True)
-    labels = table["chrom"].fill_null("unplaced").to_list()
+    prefix = "chr" if table["chrom"].n_unique() <= 5 else ""
+    labels = (prefix + table["chrom"]).fill_null("unplaced").to_list()
     return table["column"].to_numpy(), labels, "along the chromosomes"

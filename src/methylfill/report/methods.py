@@ -16,8 +16,8 @@ WHERE = {
     "unshared": "at CpGs that no sample measured",
 }
 BOOST = (
-    "a linear estimate from the other samples or a reference where these have the CpG, refined by a model of "
-    "neighbouring CpGs trained on the study's own measured values"
+    "a linear estimate from the other samples or a reference where these have the CpG, corrected by a model trained "
+    "on the study's own measured values"
 )
 
 
@@ -48,7 +48,7 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
     _filters(dataset, methods)
     explained: set[str] = set()
     for filling in fillings(dataset):
-        _filling(dataset, filling, methods, explain=filling.method not in explained)
+        _filling(quality, filling, methods, explain=filling.method not in explained)
         explained.add(filling.method)
     if not explained:
         methods.sentences.append("No value of the matrix was imputed.")
@@ -58,7 +58,7 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
         names = [name + methods.cite(CLOCKS[name].citation if name in CLOCKS else "") for name in clocks]
         methods.sentences.append(
             f"The epigenetic {'clocks' if len(names) > 1 else 'clock'} {listing(names, len(names))} "
-            f"{'were' if len(names) > 1 else 'was'} scored with missing CpGs imputed, and with a 90% interval for "
+            f"{'were' if len(names) > 1 else 'was'} scored with any missing CpGs imputed, and with a 90% interval for "
             "the error due to imputation."
         )
     if "horvath2013" in clocks:
@@ -69,23 +69,25 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
 def _filters(dataset: Dataset, methods: Methods) -> None:
     if not (record := dataset.meta.get("filters")):
         return
-    options, rules = record["options"], []
-    if (limit := options["max_sample_missing"]) is not None:
-        rules.append(f"samples lacking more than {percent(limit)} of their platform's CpGs")
-    if (limit := options["max_cpg_missing"]) is not None:
-        rules.append(f"CpGs missing in more than {percent(limit)} of samples")
-    if options["complete_cases"]:
-        rules.append(f"incomplete samples and CpGs by a greedy rule{methods.cite(OSMI)}")
+    rules = []
+    for options in record["options"]:
+        if (limit := options["max_sample_missing"]) is not None:
+            rules.append(f"samples lacking more than {100 * limit:g}% of their platform's CpGs")
+        if (limit := options["max_cpg_missing"]) is not None:
+            rules.append(f"CpGs missing in more than {100 * limit:g}% of samples")
+        if options["complete_cases"]:
+            rules.append(f"incomplete samples and CpGs by a greedy rule{methods.cite(OSMI)}")
     dropped = f"{count(len(record['dropped_samples']), 'sample')} and {count(record['dropped_cpgs'], 'CpG')}"
-    methods.sentences.append(f"These remained after removing {listing(rules)}, which dropped {dropped}.")
+    methods.sentences.append(f"These remained after removing {listing(rules, len(rules))}, which dropped {dropped}.")
 
 
-def _filling(dataset: Dataset, filling: Filling, methods: Methods, explain: bool) -> None:
+def _filling(quality: Quality, filling: Filling, methods: Methods, explain: bool) -> None:
+    dataset = quality.dataset
     stage, method = dataset.meta["stages"][filling.kind], METHODS.get(filling.method)
     details = []
     if method and explain:
-        summary = method.summary[0].lower() + method.summary[1:]
-        details.append(BOOST if method.name == "boost" else summary)
+        boost = BOOST + (" that also reads neighbouring CpGs" if quality.sites.placed.any() else "")
+        details.append(boost if method.name == "boost" else method.summary[0].lower() + method.summary[1:])
     if reference := stage.get("reference") if filling.kind == "unshared" or filling.method != "boost" else None:
         details.append(f"reference: {reference['name']}")
     if explain:

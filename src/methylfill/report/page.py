@@ -1,5 +1,6 @@
 """report.html: one page that needs no network and runs no script."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,13 @@ from methylfill import __version__
 from methylfill.clocks.ages import AgeTables
 from methylfill.clocks.registry import CLOCKS, NO_TERMS
 from methylfill.dataset import GAP_KINDS, Source
+from methylfill.grid import Ints
 from methylfill.impute.assessment import TIERS
 from methylfill.qc import tables
 from methylfill.qc.findings import with_findings
 from methylfill.qc.phrases import count, listing, percent
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import density, subsample
+from methylfill.qc.values import BIN_CENTRES, density, subsample
 from methylfill.report import figures
 from methylfill.report.clocks import clock_section
 from methylfill.report.filled import Comparison, compare
@@ -37,7 +39,7 @@ def render(quality: Quality, scores: pl.DataFrame | None, ages: AgeTables | None
     worst_first = quality.samples.with_columns(group=quality.gaps.groups).sort(
         FLAGGED | pl.col("sex_mismatch"), "dropout", descending=True, maintain_order=True
     )
-    return (
+    page = (
         _environment()
         .get_template("report.html")
         .render(
@@ -68,6 +70,7 @@ def render(quality: Quality, scores: pl.DataFrame | None, ages: AgeTables | None
             tiers=TIERS,
         )
     )
+    return re.sub(r"\n+", "\n", page)
 
 
 def _environment() -> Environment:
@@ -75,7 +78,6 @@ def _environment() -> Environment:
         loader=PackageLoader("methylfill.report"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(
@@ -107,16 +109,24 @@ def _platforms(quality: Quality) -> list[dict[str, Any]]:
     return rows
 
 
+def _smooth(histograms: Ints) -> figures.Numbers:
+    """Densities through a Gaussian kernel that widens as values get fewer, so that noise does not pass for peaks."""
+    values = histograms.sum(axis=-1).mean() if histograms.size else 0
+    width = 0.1 * max(values, 1) ** -0.2
+    kernel = np.exp(-0.5 * np.square(np.subtract.outer(BIN_CENTRES, BIN_CENTRES) / width))
+    return np.asarray(density(histograms) @ (kernel / kernel.sum(axis=1, keepdims=True)))
+
+
 def _densities(quality: Quality, comparison: Comparison) -> dict[str, Any]:
     histograms = quality.values.histograms
     flagged, has_values = quality.samples.select(FLAGGED).to_series().to_numpy(), histograms.any(axis=1)
     shown = np.union1d(
         subsample(has_values & ~flagged, MOST_CURVES), subsample(has_values & flagged, MOST_FLAGGED_CURVES)
     )
-    filled = {kind: density(counts) for kind, counts in comparison.histograms.items()}
+    filled = {kind: _smooth(counts) for kind, counts in comparison.histograms.items()}
     return {
         "curves": len(shown),
         "flagged": bool(flagged[shown].any()),
-        "samples": figures.sample_densities(density(histograms[shown]), quality.gaps.groups[shown], flagged[shown]),
-        "sources": figures.source_densities(density(histograms.sum(axis=0)), filled) if filled else None,
+        "samples": figures.sample_densities(_smooth(histograms[shown]), quality.gaps.groups[shown], flagged[shown]),
+        "sources": figures.source_densities(_smooth(histograms.sum(axis=0)), filled) if filled else None,
     }

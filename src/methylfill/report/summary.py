@@ -1,7 +1,7 @@
 """A result in a few lines: what was filled, by what, how well, and what needs attention."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from methylfill.qc.phrases import count, percent
 
 Notice = dict[str, str]
 
+WORSE_THAN_BASELINE = 1.1  # A smaller ratio of errors could be chance.
+ROUGH = 0.1  # An error in beta as large as the differences that studies report.
 WHY_EMPTY = {
     "missing": "not filled yet",
     "female_chry": "chrY in a female",
@@ -47,11 +49,32 @@ def left_empty(dataset: Dataset) -> dict[str, int]:
 
 def notices(dataset: Dataset) -> list[Notice]:
     """The most pressing first. A lack of positions leads, since it weakens every filled value."""
-    found: Iterable[Notice] = dataset.meta.get("notices", [])
+    found: list[Notice] = [*dataset.meta.get("notices", []), *_doubts(dataset)]
     return sorted(found, key=lambda notice: (notice["code"] != "no-positions", notice["level"] != "warning"))
 
 
-def summary_lines(dataset: Dataset) -> list[str]:
+def _doubts(dataset: Dataset) -> Iterator[Notice]:
+    """What the stages' own checks say against their values."""
+    for filling in fillings(dataset):
+        if not (check := filling.check) or not filling.cells:
+            continue
+        if check["mae"] > WORSE_THAN_BASELINE * check["baseline"]["mae"]:
+            message = (
+                f"On {filling.kind} gaps {filling.method} is expected to do worse than the baseline "
+                f"({check['baseline']['name']}). `methylfill evaluate` ranks the methods on these data."
+            )
+            yield {"code": f"worse-than-baseline:{filling.kind}", "level": "warning", "message": message}
+        if check["mae"] >= ROUGH:
+            message = (
+                f"Values in {filling.kind} gaps are rough: off by {check['mae']:.2f} on average. Do not rest a finding "
+                "at a single CpG on them."
+            )
+            if filling.kind == "unshared":
+                message += " Samples of the same tissue as --reference may help."
+            yield {"code": f"rough:{filling.kind}", "level": "warning", "message": message}
+
+
+def summary_lines(dataset: Dataset, more: Sequence[str] = ()) -> list[str]:
     samples, cpgs = dataset.shape
     lines = [f"{count(samples, 'sample')} × {count(cpgs, 'CpG')}"]
     for filling in fillings(dataset):
@@ -65,13 +88,12 @@ def summary_lines(dataset: Dataset) -> list[str]:
         lines.append("No gap was filled")
     lines += [f"Left empty: {count(cells, 'cell')} ({why})" for why, cells in left_empty(dataset).items()]
     label = {"warning": "Warning", "info": "Note"}
-    return lines + [f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset)]
+    return [*lines, *more, *(f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset))]
 
 
 def print_summary(dataset: Dataset, written: Sequence[Path] = (), more: Sequence[str] = ()) -> None:
-    """End a command: the dataset's summary, any `more` lines after its first, and the paths `written`."""
-    first, *rest = summary_lines(dataset)
-    lines = [first, *more, *rest, *(f"Wrote {path}" for path in written)]
+    """End a command: the dataset's summary, with any `more` lines before its notices, and the paths `written`."""
+    lines = [*summary_lines(dataset, more), *(f"Wrote {path}" for path in written)]
     print(*map(printable, lines), sep="\n", file=sys.stderr)
 
 

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from support import dataset_of, shared
+
+from methylfill import grid
+from methylfill.genome.sites import Sites
+from methylfill.impute.options import FillOptions
+from methylfill.impute.stage import fill
+from methylfill.qc.findings import findings
+from methylfill.qc.quality import check_quality
+from methylfill.qc.sex import FEMALE, MALE, UNKNOWN, infer_sex, sample_sex
+
+CHROMS = ["chr1"] * 1000 + ["chrX"] * 400 + ["chrY"] * 60
+
+
+def profile(x_copies, y, seed=0):
+    random = np.random.default_rng(seed)
+    betas = np.where(random.random(len(CHROMS)) < 0.4, 0.06, 0.88) + random.normal(0, 0.03, len(CHROMS))
+    if x_copies == 2:
+        betas[1000:1400] += 0.35 * ((betas[1000:1400] < 0.3) & (random.random(400) < 0.85))
+    if y != "present":
+        betas[1400:] = np.nan if y == "empty" else random.normal(0.4, 0.12, 60)
+    return betas.clip(0, 1)
+
+
+def cohort(*profiles, samples=None):
+    return dataset_of(profiles, samples, chrom=CHROMS, pos=range(1, len(CHROMS) + 1))
+
+
+def inferred(dataset):
+    return infer_sex(dataset, Sites.of(dataset.cpgs)).tolist()
+
+
+@pytest.mark.parametrize(
+    ("x_copies", "y", "expected"),
+    [
+        (2, "empty", FEMALE),
+        (2, "noise", FEMALE),
+        (1, "present", MALE),
+        (2, "present", UNKNOWN),  # XXY
+        (1, "empty", UNKNOWN),  # A tumour that lost its inactive X, or its Y.
+        (1, "noise", UNKNOWN),
+    ],
+)
+def test_only_a_clear_karyotype_is_called(x_copies, y, expected):
+    assert inferred(cohort(*(profile(x_copies, y, seed) for seed in range(20)))) == [expected] * 20
+
+
+def test_too_little_data_gives_no_call():
+    sparse, flat = profile(2, "empty"), np.random.default_rng(0).normal(0.45, 0.1, len(CHROMS))
+    sparse[1060:] = np.nan
+    assert inferred(cohort(sparse, flat, np.full(len(CHROMS), np.nan))) == [UNKNOWN] * 3
+    assert inferred(dataset_of([profile(2, "empty")])) == [UNKNOWN]
+
+
+def test_the_sheet_has_the_last_word_and_a_contradiction_is_named():
+    dataset = cohort(*[profile(2, "empty")] * 3, samples={"sex": ["M", None, "F"]})
+    assert sample_sex(dataset, Sites.of(dataset.cpgs)).tolist() == [MALE, FEMALE, FEMALE]
+    (message,) = [message for code, message, _ in findings(check_quality(dataset)) if code == "sex-mismatch"]
+    assert "1 sample: s0 (sheet M, data F)" in message
+
+
+def test_filling_and_streaming_change_no_call(monkeypatch):
+    patchy = profile(2, "empty")
+    patchy[1000:1350] = np.nan
+    dataset = cohort(profile(1, "present"), profile(2, "empty", 1), patchy, profile(1, "empty"))
+    expected = [MALE, FEMALE, UNKNOWN, UNKNOWN]
+    assert inferred(dataset) == expected
+    monkeypatch.setattr(grid, "MEMORY_CELLS", 1000)
+    monkeypatch.setattr(grid, "BLOCK_CELLS", 1500)
+    filled = fill(dataset, FillOptions(method="constant"))
+    assert np.isnan(filled.betas[1, 1400:]).all()
+    assert not np.isnan(filled.betas[3, 1400:]).any()
+    assert inferred(filled) == expected
+
+
+def test_a_real_male_array_and_the_pooled_blood_profile():
+    places = pl.read_parquet(shared("data/annotation/human_hg38.parquet"), columns=["probe_id", "chrom"])
+
+    def call(table):
+        cpgs = table.select(probe_id=pl.first()).join(places, "probe_id", "left", maintain_order="left")
+        return inferred(replace(dataset_of([table.to_series(1).to_numpy()]), cpgs=cpgs))
+
+    assert call(pl.read_csv(shared("data/native/horvath_single_sample_27k.csv"), null_values="NA")) == [MALE]
+    assert call(pl.read_parquet(shared("data/cohorts/blood_mean_450k.parquet")).select("probe_id", "beta")) == [UNKNOWN]
