@@ -2,12 +2,12 @@
 
 // methylfill: fill missing DNA-methylation values and score epigenetic clocks. See docs/usage.md, or run with --help.
 
-include { METHYLFILL                                  } from './workflows/methylfill'
-include { MULTIQC                                     } from './modules/local/multiqc'
-include { readCohorts ; refuseOverwrite               } from './subworkflows/local/cohorts'
-include { gatheredScores ; versionsYaml               } from './subworkflows/local/outcome'
-include { reportStatus ; saveParameters               } from './subworkflows/local/outcome'
-include { checkCommandLine ; helpText ; typedSettings } from './subworkflows/local/parameters'
+include { METHYLFILL                                   } from './workflows/methylfill'
+include { MULTIQC                                      } from './modules/local/multiqc'
+include { readCohorts ; refuseOverwrite                } from './subworkflows/local/cohorts'
+include { gatheredScores ; multiqcSection              } from './subworkflows/local/outcome'
+include { reportStatus ; saveParameters ; versionsYaml } from './subworkflows/local/outcome'
+include { checkCommandLine ; helpText ; typedSettings  } from './subworkflows/local/parameters'
 
 workflow {
     if (params.help.toString() != 'false') {
@@ -44,15 +44,21 @@ workflow PIPELINE {
         .collectFile(name: 'software_mqc_versions.yml', storeDir: outdir.resolve('pipeline_info'))
 
     ch_content = METHYLFILL.out.multiqc
-        .toSortedList { left, right -> left[0].id <=> right[0].id }
-        .filter { pairs -> pairs && settings.multiqc }
-        .map { pairs -> pairs.collectMany { _meta, content -> content } }
+        .filter { _cohort -> settings.multiqc }
+        .flatMap { meta, content -> content.collect { path -> multiqcSection(meta, path) } }
+        .collectFile()
+        .toSortedList { left, right -> left.name <=> right.name }
+        .filter { content -> content }
     MULTIQC(ch_content.combine(ch_versions), file("${projectDir}/assets/multiqc_config.yml", glob: false))
 
-    def completed = [].asSynchronized()
-    METHYLFILL.out.html.join(settings.tsv ? METHYLFILL.out.table : METHYLFILL.out.matrix).subscribe { meta, _html, _values ->
-        completed.add(meta.id)
-    }
+    def completed = [:].asSynchronized()
+    METHYLFILL.out.html
+        .join(settings.tsv ? METHYLFILL.out.table : METHYLFILL.out.matrix)
+        .join(METHYLFILL.out.ages, remainder: true)
+        .filter { outputs -> outputs[1] }
+        .subscribe { meta, _html, _values, ages ->
+            completed[meta.id] = (settings.tsv ? [] : ['betas.tsv.gz']) + (ages ? [] : ['age_acceleration.tsv', 'age_accuracy.tsv'])
+        }
     reportStatus(cohorts.collect { cohort -> cohort[0] }, completed, settings)
     saveParameters(settings)
 }

@@ -29,8 +29,12 @@ TITLES = {
     "fill_options": "Filling",
     "clock_options": "Clocks",
 }
-# It is keyed by the paths of the inputs, which staging changes.
-LEFT_OUT = {"names"}
+# Options of `run` that the pipeline refuses, each with what to do instead.
+LEFT_OUT = {
+    "names": "It is keyed by the inputs' paths, which staging changes. Rename the files.",
+    "save_model": "Train with `methylfill morel --save-model`, and give the file as --model.",
+    "threads": "Each task uses its `cpus`. Set those, or `resourceLimits`, in a config file.",
+}
 
 
 def any_of(words: list[str]) -> str:
@@ -151,6 +155,7 @@ def schema() -> Rule:
         "title": "methylfill pipeline parameters",
         "description": "Fill missing DNA-methylation values, with error bars, and score epigenetic clocks",
         "type": "object",
+        "x-left-out": LEFT_OUT,
         "$defs": sections,
         "allOf": [{"$ref": f"#/$defs/{key}"} for key in sections],
     }

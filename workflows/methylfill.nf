@@ -39,6 +39,7 @@ workflow METHYLFILL {
     matrix  = results.matrix  // [meta, h5ad]
     table   = results.table   // [meta, tsv.gz], unless `tsv` is false
     scores  = results.scores  // [meta, tsv]
+    ages    = results.ages    // [meta, tsv files], where the sample sheet has ages
     tables  = results.tables  // [meta, folder of QC tables]
     html    = results.html    // [meta, report]
     summary = results.summary // [meta, tsv]

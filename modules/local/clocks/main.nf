@@ -12,6 +12,7 @@ process METHYLFILL_CLOCKS {
 
     output:
     tuple val(meta), path("${prefix}.tsv"), emit: scores
+    tuple val(meta), path('age_*.tsv'), emit: ages, optional: true
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
     script:
@@ -22,6 +23,7 @@ process METHYLFILL_CLOCKS {
         ${quoted(inputs)} \\
         ${stagedWords(options, option_files)} \\
         --output ${quoted("${prefix}.tsv")} \\
+        --ages . \\
         --threads ${task.cpus} \\
         ${args}
     """

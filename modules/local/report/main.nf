@@ -34,6 +34,7 @@ process METHYLFILL_REPORT {
     prefix = task.ext.prefix ?: meta.id
     """
     mkdir multiqc
-    touch ${quoted("${prefix}.html")} summary.tsv multiqc/methylfill_stats_mqc.json
+    touch ${quoted("${prefix}.html")} summary.tsv
+    echo '{"data": {}}' > multiqc/methylfill_stats_mqc.json
     """
 }

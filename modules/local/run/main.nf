@@ -14,6 +14,7 @@ process METHYLFILL_RUN {
     tuple val(meta), path('betas.h5ad'), emit: matrix
     tuple val(meta), path('betas.tsv.gz'), emit: table, optional: true
     tuple val(meta), path('clocks.tsv'), emit: scores
+    tuple val(meta), path('age_*.tsv'), emit: ages, optional: true
     tuple val(meta), path('qc'), emit: tables
     tuple val(meta), path('report.html'), emit: html
     tuple val(meta), path('summary.tsv'), emit: summary
@@ -34,6 +35,7 @@ process METHYLFILL_RUN {
     stub:
     """
     mkdir qc multiqc
-    touch betas.h5ad clocks.tsv qc/gaps.tsv report.html summary.tsv multiqc/methylfill_stats_mqc.json
+    touch betas.h5ad clocks.tsv qc/gaps.tsv report.html summary.tsv
+    echo '{"data": {}}' > multiqc/methylfill_stats_mqc.json
     """
 }

@@ -44,6 +44,13 @@ output:
       - clocks.tsv:
           type: file
           description: One row per sample and clock.
+  ages:
+    - - meta:
+          type: map
+          description: 'The cohort, such as `[id: ''blood'']`.'
+      - age_*.tsv:
+          type: file
+          description: Age acceleration and accuracy, if the sample sheet has ages.
   tables:
     - - meta:
           type: map

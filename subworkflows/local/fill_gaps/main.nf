@@ -20,7 +20,7 @@ workflow FILL_GAPS {
     METHYLFILL_OSMI(entering('osmi', ch_after_morel, ch_words))
 
     emit:
-    matrix = METHYLFILL_OSMI.out.matrix.mix(skipping('osmi', ch_after_morel))
+    METHYLFILL_OSMI.out.matrix.mix(skipping('osmi', ch_after_morel))
 }
 
 def entering(stage, ch_matrix, ch_words) {

@@ -31,5 +31,5 @@ workflow FILL_SHARDS {
     )
 
     emit:
-    matrix = METHYLFILL_SHARD_GATHER.out.matrix
+    METHYLFILL_SHARD_GATHER.out.matrix
 }

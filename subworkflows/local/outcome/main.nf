@@ -14,6 +14,14 @@ def gatheredScores(tables) {
     return "cohort\t${sorted[0][1].readLines('UTF-8')[0] ?: ''}\n" + rows.join('')
 }
 
+// [file name, text] of a cohort's MultiQC content. Among several cohorts each row gets the cohort's id, since
+// MultiQC keeps only one of the rows that share a name.
+def multiqcSection(meta, path) {
+    def section = new groovy.json.JsonSlurper().parseText(path.getText('UTF-8'))
+    def data = section.data.collectEntries { name, row -> [meta.folder ? meta.id + ': ' + name : name, row] }
+    return [meta.id + '_' + path.name, groovy.json.JsonOutput.toJson(section + [data: data])]
+}
+
 // From a list of [process, tool, version].
 def versionsYaml(versions) {
     def entries = versions.collect { process, tool, version -> "${process.tokenize(':').last()}:\n  ${tool}: '${version}'\n" }
@@ -47,7 +55,8 @@ def failedTasks(trace) {
     }
 }
 
-// When the run ends, write status.tsv. By then `completed` holds the id of each cohort that got to the end.
+// When the run ends, write status.tsv. By then `completed` has the id of each cohort that got to the end, with the
+// optional files that it did not write: those of an earlier run would not match the new matrix.
 def reportStatus(metas, completed, settings) {
     def outdir = file(settings.outdir, glob: false)
     workflow.onComplete {
@@ -58,11 +67,8 @@ def reportStatus(metas, completed, settings) {
                 log.error("Cohort '${meta.cohort}' failed in ${failure.stage}: ${failure.message}")
                 return [meta.cohort, 'failed', failure.stage, failure.message]
             }
-            if (meta.id in completed && !settings.tsv) {
-                // One left by an earlier run would no longer match the matrix.
-                outdir.resolve(meta.folder).resolve('betas.tsv.gz').delete()
-            }
-            return [meta.cohort, meta.id in completed ? 'completed' : 'unfinished', '', '']
+            completed[meta.id]?.each { stale -> outdir.resolve(meta.folder).resolve(stale).delete() }
+            return [meta.cohort, completed.containsKey(meta.id) ? 'completed' : 'unfinished', '', '']
         }
         def table = [['cohort', 'status', 'stage', 'message']] + rows
         writeText(outdir.resolve('status.tsv'), table.collect { row -> tableLine(row) }.join(''))

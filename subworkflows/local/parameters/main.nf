@@ -1,7 +1,11 @@
 // Everything that is read from nextflow_schema.json: help, checks, and which options belong together.
 
+def readSchema() {
+    return new groovy.json.JsonSlurper().parseText(file("${moduleDir}/../../../nextflow_schema.json", glob: false).text)
+}
+
 def schemaGroups() {
-    return new groovy.json.JsonSlurper().parseText(file("${moduleDir}/../../../nextflow_schema.json", glob: false).text)['$defs']
+    return readSchema()['$defs']
 }
 
 def schemaRules() {
@@ -136,8 +140,9 @@ def checkCommandLine(given, arguments) {
 def checkUnknownName(name, known) {
     // Nextflow has already turned --max-error into maxError.
     def plain = name.toLowerCase().replace('_', '')
-    if (plain == 'threads') {
-        error('The pipeline has no --threads: each task uses its `cpus`. Set those, or `resourceLimits`, in a config file.')
+    def left_out = readSchema()['x-left-out'].find { entry -> plain == entry.key.replace('_', '') }
+    if (left_out) {
+        error("The pipeline has no --${left_out.key}. ${left_out.value}")
     }
     def negated = known.find { ours -> plain in ['no', 'skip'].collect { start -> start + ours.replace('_', '') } }
     if (negated && schemaRules()[negated].type == 'boolean') {

@@ -34,7 +34,9 @@ workflow RUN_STAGES {
     // The method is always named: on their own, `morel` and `osmi` default to the published methods.
     def filling = ['--method', settings.method] + optionWords(settings + [method: null], ['fill_options'])
     ch_planned = ch_annotated.join(METHYLFILL_QC.out.tables).map { meta, matrix, words, tables ->
-        [meta + [stages: stagesWithGaps(tables.resolve('gaps.tsv'))], matrix, words + filling]
+        // QC's sheet names each sample's group. It also lists the samples that a filter drops.
+        def groups = ['--samples', tables.resolve('samples.tsv'), '--ignore-extra-samples']
+        [meta + [stages: stagesWithGaps(tables.resolve('gaps.tsv'))], matrix, words + groups + filling]
     }
     ch_matrix = ch_planned.map { meta, matrix, _words -> [meta, matrix] }
     ch_words = ch_planned.map { meta, _matrix, words -> [meta, words] }
@@ -59,6 +61,7 @@ workflow RUN_STAGES {
     matrix  = ch_filled
     table   = METHYLFILL_EXPORT.out.table
     scores  = METHYLFILL_CLOCKS.out.scores
+    ages    = METHYLFILL_CLOCKS.out.ages
     tables  = METHYLFILL_QC.out.tables
     html    = METHYLFILL_REPORT.out.html
     summary = METHYLFILL_REPORT.out.summary
