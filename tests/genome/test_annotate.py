@@ -246,6 +246,14 @@ def test_islands_of_another_build_are_caught(probes_450k):
         with_islands(probes_450k.head(5), "cpgIslandExt.mm10.txt.gz", genome="hg38")
 
 
+def test_one_sequenced_chromosome_on_an_older_build_is_caught():
+    sites = (
+        pl.read_parquet(shared("data/cohorts/wgbs.parquet"))[::5].select(pl.format("{}:{}", "chrom", "pos")).to_series()
+    )
+    with pytest.raises(MethylfillError, match="not on the genome build"):
+        run(sites, islands=shared("data/annotation/cpg_islands.hg38.bed.gz"))
+
+
 def test_cpgs_chosen_to_avoid_islands_are_no_mismatch(probes_450k):
     result = with_islands(probes_450k.filter(relation="OpenSea"), "cpg_islands.hg38.bed.gz")
     assert (result.cpgs["relation"] == "OpenSea").all()

@@ -185,7 +185,7 @@ def _with_notices(dataset: Dataset) -> Dataset:
     if not has(cpgs, "pos"):
         return dataset.with_notice(
             "no-positions",
-            "No CpG has a position, so neighbouring CpGs were not used and filled values are less accurate than they "
+            "No CpG has a position, so neighbouring CpGs are not used and filled values are less accurate than they "
             f"could be. {HOW_TO_ANNOTATE}",
         )
     unplaced = cpgs["probe_id"].filter(cpgs["pos"].is_null())
@@ -197,7 +197,7 @@ def _with_notices(dataset: Dataset) -> Dataset:
             "neighbours. Check that the annotation covers every platform in the input.",
         )
     if not has(cpgs, "relation") and not has(cpgs, "island"):
-        return dataset.with_notice("no-islands", "CpG islands were not used. To use them, give --islands.", "info")
+        return dataset.with_notice("no-islands", "CpG islands are not used. To use them, give --islands.", "info")
     return dataset
 
 

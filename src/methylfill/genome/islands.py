@@ -21,7 +21,8 @@ SITES_AT_ONCE = 1 << 21
 CHECKED_SITES = 400_000
 WINDOW_BITS = 20
 SHIFTS = (-50_000, -20_000, 20_000, 50_000)
-FEWEST_WINDOWS = 50
+# With at least so many decisive windows, a share of wins below this is a mismatch.
+VERDICTS = ((50, 0.75), (20, 0.62))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,8 @@ class IslandIndex:
         window = np.unique(keys >> WINDOW_BITS, return_inverse=True)[1]
         inside, *moved = (np.bincount(window, self.nearest(keys + shift)[1] == 0) for shift in (0, *SHIFTS))
         wins, losses = np.sum(inside > moved), np.sum(inside < moved)
-        if wins + losses >= FEWEST_WINDOWS * len(SHIFTS) and 0.2 < wins / (wins + losses) < 0.75:
+        decisive, share = (wins + losses) / len(SHIFTS), wins / max(wins + losses, 1)
+        if any(decisive >= windows and 0.2 < share < bound for windows, bound in VERDICTS):
             raise MethylfillError(
                 f"{what} are not on the genome build of the CpG positions: {inside.sum() / len(keys):.1%} of the CpGs "
                 f"lie in an island, where chance alone gives {np.mean(moved, axis=0).sum() / len(keys):.1%}. Give the "

@@ -38,8 +38,8 @@ def own_places(cpgs: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
     """The stored columns, with the positions that row names carry; and whether any name carries one."""
     places = stored_places(cpgs)
     ids = cpgs["probe_id"]
-    if has(places, "pos") and not places["pos"].has_nulls():
-        return places, positions_in_names(ids.gather([0, -1])) is not None
+    if has(places, "pos") and positions_in_names(ids.filter(places["pos"].is_null())) is None:
+        return places, positions_in_names(ids.gather([0, -1])) is not None  # Merging puts sites last.
     named = positions_in_names(ids)
     return (places, False) if named is None else (overlay(places, named), True)
 

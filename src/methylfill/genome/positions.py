@@ -88,7 +88,10 @@ def positions_in_names(ids: pl.Series) -> pl.DataFrame | None:
 def keys_of(places: pl.DataFrame, chromosomes: Sequence[str]) -> Keys:
     """Positions on one axis, in the order of `chromosomes`. Any other place is -1."""
     code = recode(places["chrom"], lambda name: name if name in chromosomes else None, chromosomes).to_physical()
-    return (code.cast(pl.Int64) * (1 << POSITION_BITS) + places["pos"]).fill_null(-1).to_numpy()
+    keys: Keys = np.left_shift(code.fill_null(0).to_numpy(), POSITION_BITS, dtype=np.int64)
+    keys += places["pos"].fill_null(0).to_numpy()
+    keys[(code.is_null() | places["pos"].is_null()).to_numpy()] = -1
+    return keys
 
 
 def places_of(keys: Keys, chromosomes: Sequence[str]) -> pl.DataFrame:

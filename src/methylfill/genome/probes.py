@@ -75,8 +75,14 @@ def rows_of(ids: pl.Series, among: pl.Series) -> pl.Series:
     """The row of each id in a list of distinct ids, or null."""
     if len(ids) == len(among) and ids.equals(among):
         return pl.int_range(len(ids), dtype=pl.get_index_type(), eager=True)
-    if among.is_empty():
-        return pl.repeat(None, len(ids), dtype=pl.get_index_type(), eager=True)
+    if len(ids) > 4 * len(among) or among.is_empty():  # A genome against an array: most ids need no sorting.
+        listed = ids.is_in(among.implode()).arg_true()
+        rows = pl.repeat(None, len(ids), dtype=pl.get_index_type(), eager=True)
+        return rows.scatter(listed, _search(ids.gather(listed), among)) if len(listed) else rows
+    return _search(ids, among)
+
+
+def _search(ids: pl.Series, among: pl.Series) -> pl.Series:
     # Matching sorted hashes, then confirming the text, takes half the time of a join.
     wanted, known = ids.hash().to_numpy(), among.hash().to_numpy()
     asking, order = np.argsort(wanted), np.argsort(known)

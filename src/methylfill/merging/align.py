@@ -14,11 +14,18 @@ from methylfill.genome.matching import match_sites
 from methylfill.genome.options import GenomeOptions
 from methylfill.genome.places import disagree, has, overlay, places_from, stored_places
 from methylfill.genome.platforms import SEQUENCING
-from methylfill.genome.positions import all_chromosomes, all_sites, keys_of, places_of, positions_in_names
+from methylfill.genome.positions import (
+    NAMES_AT_ONCE,
+    all_chromosomes,
+    all_sites,
+    keys_of,
+    places_of,
+    positions_in_names,
+)
 from methylfill.genome.probes import PROBE, cg_ids, is_mouse, rows_of
 from methylfill.genome.renames import NEWER, at_same_position
 from methylfill.genome.tables import read_annotation
-from methylfill.grid import Ints
+from methylfill.grid import Ints, spans
 from methylfill.merging.prepare import title, with_renames
 
 
@@ -156,12 +163,17 @@ def _add_sites(parts: list[Dataset], sites: list[pl.DataFrame | None], columns: 
         if len(twice := keys[1:][keys[1:] == keys[:-1]]):
             chrom, pos = places_of(twice[:1], chromosomes).row(0)
             raise MethylfillError(f"{title(parts[number])}: {chrom}:{pos} is there under two spellings. Keep one.")
-        union = np.sort(np.concatenate([union, keys]), kind="stable")
-        union = union[np.diff(union, prepend=-1) > 0]
+        if len(union):
+            keys = np.sort(np.concatenate([union, keys]), kind="stable")
+            keys = keys[np.append(True, keys[1:] > keys[:-1])]
+        union = keys
     for number, places in holding.items():
-        open_rows = columns[number] < 0
-        columns[number][open_rows] = first + np.searchsorted(union, keys_of(places, chromosomes)[open_rows])
-    return places_of(union, chromosomes).select(pl.format("{}:{}", "chrom", "pos").alias("probe_id"), pl.all())
+        for span in spans(places.height, NAMES_AT_ONCE):
+            piece = columns[number][span]
+            piece[piece < 0] = first + np.searchsorted(union, keys_of(places[span], chromosomes)[piece < 0])
+    named = pl.format("{}:{}", "chrom", "pos").alias("probe_id"), pl.all()
+    pieces = [union[span] for span in spans(len(union), NAMES_AT_ONCE)] or [union]
+    return pl.concat([places_of(piece, chromosomes).select(named) for piece in pieces])
 
 
 def _carry_columns(
