@@ -8,7 +8,7 @@ export PYTHON
 RUN := env PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH"
 PYTEST := $(RUN) pytest --numprocesses $(WORKERS) --dist loadfile
 
-.PHONY: help demo test quick lint bench image engines forms lock version dev tools
+.PHONY: help demo test quick lint bench image engines galaxy forms lock version dev tools
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 14
@@ -38,6 +38,10 @@ image: ## Build the container image with Docker, Podman or Apptainer
 
 engines: ## Install Podman and Apptainer, and make a base image without a registry
 	@scripts/install_containers.sh
+
+galaxy: dev engines ## Start a Galaxy with the tools at http://127.0.0.1:8089
+	@scripts/install_python.sh galaxy
+	$(RUN) python tests/galaxy_server.py
 
 forms: dev ## Rewrite Galaxy's option macros from the command line's options
 	$(RUN) python scripts/galaxy_forms.py

@@ -16,6 +16,9 @@
     <xml name="annotation_dir">
         <param argument="--annotation-dir" type="select" label="CpG positions on this server" help="Positions let a CpG's neighbours help to fill it. If only 'None' is offered, ask your administrator, or give a table below.">
             <options from_data_table="methylfill_annotation">
+                <column name="value" index="0"/>
+                <column name="name" index="1"/>
+                <column name="path" index="2"/>
                 <filter type="add_value" name="None" value="none"/>
             </options>
         </param>
@@ -103,7 +106,7 @@
         <param argument="--same-region" type="boolean" truevalue="--same-region" falsevalue="" checked="false" label="Same region" help="Use only neighbours in the same island, shore, shelf or open sea."/>
     </xml>
     <xml name="rank">
-        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="The most factors to keep. Default: chosen from the data."/>
+        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="The most factors to keep. Default: 32 for mf, else chosen from the data."/>
     </xml>
     <xml name="shrinkage">
         <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="The penalty, as a share of the largest singular value. Default: chosen from the data."/>
@@ -118,13 +121,13 @@
         <param argument="--training-cpgs" type="integer" min="20" optional="true" label="CpGs to train on" help="The most CpGs to fit it on. Default: set by method and size."/>
     </xml>
     <xml name="trees">
-        <param argument="--trees" type="integer" min="1" max="10000" optional="true" label="Trees" help="100 for morel-rf, 30 for missforest."/>
+        <param argument="--trees" type="integer" min="1" max="10000" optional="true" label="Trees" help="100 for morel-rf, 20 for missforest."/>
     </xml>
     <xml name="max_depth">
         <param argument="--max-depth" type="integer" value="30" min="1" max="1000" label="Tree depth" help="The greatest depth of a tree."/>
     </xml>
     <xml name="leaf_size">
-        <param argument="--leaf-size" type="integer" value="3" min="1" max="1000000" label="Leaf size" help="The fewest CpGs in a leaf."/>
+        <param argument="--leaf-size" type="integer" value="5" min="1" max="1000000" label="Leaf size" help="The fewest CpGs in a leaf."/>
     </xml>
     <xml name="svr_cost">
         <param argument="--svr-cost" type="float" value="1.0" min="1e-06" max="1000000" label="Cost" help="The cost of errors, C."/>
@@ -622,11 +625,15 @@
     <xml name="seed">
         <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same data and seed give the same result."/>
     </xml>
+    <xml name="self_check">
+        <param argument="--self-check" type="boolean" truevalue="--self-check" falsevalue="--no-self-check" checked="true" label="Check the filling on hidden values" help="Methods other than boost: estimate the error by a second run on an excerpt."/>
+    </xml>
     <xml name="filling">
         <section name="filling" title="More on filling">
             <expand macro="sporadic_method"/>
             <expand macro="max_error"/>
             <expand macro="seed"/>
+            <expand macro="self_check"/>
         </section>
     </xml>
     <token name="@FILLING_ARGUMENTS@">
@@ -696,6 +703,7 @@
             --max-error '$filling.max_error'
         #end if
         --seed '$filling.seed'
+        $filling.self_check
     </token>
     <xml name="coefficients">
         <param argument="--coefficients" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own clock" help="A table of probe_id and weight, with a row named intercept. It is scored beside the others."/>
@@ -1183,6 +1191,7 @@
             <expand macro="sporadic_method"/>
             <expand macro="max_error"/>
             <expand macro="seed"/>
+            <expand macro="self_check"/>
         </section>
     </xml>
     <token name="@FILLING_LINKS@">
@@ -1341,6 +1350,7 @@
             --max-error '$filling.max_error'
         #end if
         --seed '$filling.seed'
+        $filling.self_check
     </token>
     <xml name="clocks_form">
         <expand macro="samples"/>
@@ -1668,6 +1678,7 @@
             <expand macro="sporadic_method"/>
             <expand macro="max_error"/>
             <expand macro="seed"/>
+            <expand macro="self_check"/>
             <expand macro="ignore_strand"/>
             <expand macro="axis"/>
             <expand macro="fill_value"/>
@@ -1756,6 +1767,7 @@
             --max-error '$filling.max_error'
         #end if
         --seed '$filling.seed'
+        $filling.self_check
         $filling.ignore_strand
         #if str($filling.axis)
             --axis '$filling.axis'

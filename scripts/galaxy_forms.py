@@ -105,7 +105,9 @@ def plain(declared: Field[Any], variable: str) -> Part:
         return Part([switch], [], [f"${variable}"])
     if name == "annotation_dir":
         none = element("filter", type="add_value", name="None", value="none")
-        select = param(declared, "select", element("options", none, from_data_table="methylfill_annotation"))
+        # Galaxy's add_value fails unless the columns are declared here too.
+        columns = [element("column", name=column, index=at) for at, column in enumerate(("value", "name", "path"))]
+        select = param(declared, "select", element("options", *columns, none, from_data_table="methylfill_annotation"))
         return Part([select], [], [f"{flag(name)} '${variable}.fields.path'"]).only_if(f"${variable} != 'none'")
     if kind is Path:
         data = param(declared, "data", format=wording(name).get("format", "@TABLE_FORMATS@"), optional=True)

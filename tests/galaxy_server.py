@@ -19,10 +19,22 @@ from images import TOOLS, built_image
 from support import ROOT
 
 WRAPPERS = ROOT / "galaxy"
-PROGRAMS = TOOLS / "galaxy/bin"
 BOOTSTRAP_KEY = "local-test-key"
 USER = "user@example.org"
 PATIENCE = 900  # Seconds, on a busy machine.
+
+
+def program(environment, name):
+    path = TOOLS / environment / "bin" / name
+    if not path.exists():
+        pytest.skip(f"{environment} is absent; `make test` installs it")
+    return path
+
+
+def planemo(folder, *arguments):
+    command = [program("planemo", "planemo"), "--directory", folder, *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def wait_for(condition, what):
@@ -167,8 +179,7 @@ def _process(command, folder, environment):
 @contextlib.contextmanager
 def running_galaxy(folder, annotation=None, port=0):
     """Serve from `folder`, and offer the prepared `annotation` folder in the data table."""
-    if not (PROGRAMS / "galaxy-web").exists():
-        pytest.skip("Galaxy is absent; `make test` installs it")
+    programs = program("galaxy", "galaxy-web").parent
     image = built_image()
     with socket.create_server(("127.0.0.1", port)) as probe:
         address = "{}:{}".format(*probe.getsockname())
@@ -176,11 +187,11 @@ def running_galaxy(folder, annotation=None, port=0):
     _write_settings(folder, url, image, annotation)
     environment = os.environ | image.environment
     environment |= {
-        "PATH": f"{PROGRAMS}{os.pathsep}{environment['PATH']}",
-        "VIRTUAL_ENV": str(PROGRAMS.parent),
+        "PATH": f"{programs}{os.pathsep}{environment['PATH']}",
+        "VIRTUAL_ENV": str(programs.parent),
         "GALAXY_CONFIG_FILE": str(folder / "galaxy.yml"),
     }
-    worker = ["celery", "--app", "galaxy.celery", "worker", "--pool", "threads", "--concurrency", "2"]
+    worker = ["celery", "--app", "galaxy.celery", "worker", "--pool", "threads", "--concurrency", "1"]
     worker += ["--queues", "celery,galaxy.internal,galaxy.external", "--without-mingle", "--without-gossip"]
 
     with _process(["galaxy-web", "-c", "galaxy.yml", "-b", address], folder, environment) as server:
