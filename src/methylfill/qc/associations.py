@@ -15,6 +15,7 @@ from methylfill.grid import Ints, Mask, spans
 Doubles = NDArray[np.float64]
 
 PERMUTATIONS = 1999
+ENOUGH_AS_EXTREME = 150  # Shuffling stops here: the p-value is then known to be large.
 MOST_LEVELS = 20  # A column with more names individuals, not groups.
 MOST_NUMBER_LEVELS = 6  # A numeric column with more is a quantity.
 SCHEMA = {
@@ -106,8 +107,10 @@ def _test(trait: Trait, other: Doubles, strata: Ints) -> tuple[str, int, float, 
         shuffles = np.hstack([random.permuted(np.tile(stratum, rounds), axis=1) for stratum in members])
         statistics = sum(np.square(column[shuffles] @ first).sum(axis=1) for column in second.T)
         as_extreme += int(np.count_nonzero(statistics >= observed - 1e-9))
+        if as_extreme >= ENOUGH_AS_EXTREME:
+            break
     strength = float(np.sqrt(observed / min(first.shape[1], second.shape[1])))
-    return trait.name, size, round(strength, 4), (as_extreme + 1) / (PERMUTATIONS + 1)
+    return trait.name, size, round(strength, 4), round((as_extreme + 1) / (batch.stop + 1), 4)
 
 
 def _holm(p_values: Doubles) -> Doubles:

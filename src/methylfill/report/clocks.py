@@ -9,9 +9,10 @@ import polars as pl
 from methylfill.clocks.ages import AgeTables
 from methylfill.clocks.registry import CLOCKS
 from methylfill.qc.quality import Quality
+from methylfill.qc.values import subsample
 from methylfill.report import figures
 
-MOST_LISTED_SAMPLES, FEWEST_TO_PLOT = 50, 3
+MOST_LISTED_SAMPLES, FEWEST_TO_PLOT, MOST_TO_PLOT = 50, 3, 500
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def _describe(rows: pl.DataFrame, against_age: bool) -> dict[str, Any]:
     clock |= {"tissue": known and known.tissue, "specialised": bool(known and known.specialised), "figure": None}
     plotted = rows.drop_nulls("age") if against_age else rows
     if plotted.height >= FEWEST_TO_PLOT and not clock["specialised"]:
+        plotted = plotted[subsample(np.ones(plotted.height, np.bool_), MOST_TO_PLOT)]
+        clock["points"] = plotted.height
         clock["figure"] = figures.clock(
             plotted["age"].to_numpy() if against_age else None,
             plotted["score"].to_numpy(),

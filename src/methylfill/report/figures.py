@@ -60,7 +60,7 @@ def cell_map(codes: NDArray[np.uint8], colours: list[str]) -> str:
     """A pixel per cell."""
     buffer = io.BytesIO()
     pixels = (to_rgba_array(colours) * 255).round().astype(np.uint8)[codes]
-    imsave(buffer, pixels, format="png", origin="upper", metadata={"Software": None})
+    imsave(buffer, pixels, format="png", origin="upper", metadata={"Software": "methylfill"})
     return _uri("image/png", buffer)
 
 
@@ -68,7 +68,7 @@ def sample_densities(curves: Numbers, groups: Ints, flagged: Mask) -> str:
     with _axes("Beta", "Density") as axes:
         lines = np.stack(np.broadcast_arrays(BIN_CENTRES, curves), axis=-1).round(3)
         colours = [platform_style(group)[0] for group in groups[~flagged]]
-        alpha = float(np.clip(3 / np.sqrt(len(curves)), 0.2, 1))
+        alpha = float(np.clip(3 / np.sqrt(len(curves) or 1), 0.2, 1))
         axes.add_collection(LineCollection(list(lines[~flagged]), colors=colours, linewidths=1, alpha=alpha))
         axes.add_collection(LineCollection(list(lines[flagged]), colors=INK, linewidths=1.2, linestyles="dashed"))
         axes.set(xlim=(0, 1), ylim=(0, 1.05 * curves.max(initial=1)))
@@ -85,7 +85,7 @@ def source_densities(measured: Numbers, filled: Mapping[str, Numbers]) -> str:
 
 
 def components(scores: Numbers, explained: Numbers, groups: Ints) -> str:
-    with _axes(*(f"PC{number + 1} ({explained[number]:.0%} of variance)" for number in range(2))) as axes:
+    with _axes(f"PC1 ({explained[0]:.0%} of variance)", f"PC2 ({explained[1]:.0%} of variance)") as axes:
         _points(axes, scores[:, 0], scores[:, 1], groups)
         return _svg(axes)
 
@@ -95,7 +95,7 @@ def clock(ages: Numbers | None, scores: Numbers, bounds: Numbers, groups: Ints, 
     with _axes("Samples, by score" if ages is None else "Age in years", "", size=(2.5, 2.1)) as axes:
         x = np.argsort(np.argsort(scores, kind="stable")) + 1.0 if ages is None else ages
         if ages is not None and in_years:
-            axes.plot(*[(ages.min(), ages.max())] * 2, color=MUTED, linewidth=0.8, linestyle="dashed")
+            axes.plot(*[(ages.min(), ages.max())] * 2, color=MUTED, linewidth=0.8, linestyle="dashed", zorder=3)
         wide, many = bounds[1] > bounds[0], len(x) > MOST_VECTOR_POINTS
         # One path, broken by NaN, is far smaller and quicker than a line for each sample.
         ends = np.c_[bounds.T[wide], np.full(wide.sum(), np.nan)].ravel()

@@ -30,7 +30,7 @@ class Comparison:
     histograms: dict[str, Ints]  # Of the filled values, by kind of gap.
     measured: Projection | None
     filled: Projection | None
-    agreement: list[float]  # The two projections' correlation on PC1 and on PC2.
+    agreement: list[float]  # The two projections' correlation on PC1, on PC2, and as whole layouts.
 
 
 def compare(quality: Quality) -> Comparison:
@@ -53,6 +53,9 @@ def compare(quality: Quality) -> Comparison:
             correlation = float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second)))
             second *= np.copysign(1, correlation)  # A component's sign is arbitrary.
             agreement.append(abs(correlation))
+        # Components of like variance can swap or turn, which the Procrustes correlation forgives.
+        overlap = np.linalg.norm(measured.scores.T @ filled.scores, "nuc")
+        agreement.append(float(overlap / (np.linalg.norm(measured.scores) * np.linalg.norm(filled.scores))))
     histograms = {kind.name.lower(): total for kind, total in zip(kinds, np.sum(counts, axis=0), strict=True)}
     return Comparison(histograms, measured, filled, agreement)
 

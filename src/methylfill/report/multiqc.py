@@ -1,7 +1,6 @@
 """MultiQC custom content."""
 
 import json
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ def write_multiqc(quality: Quality, folder: Path) -> None:
     sections = {
         "stats": _stats(quality, names),
         "gaps": _gaps(quality, names),
-        "errors": _errors(quality),
+        "errors": _errors(quality, names),
         "densities": _densities(quality, names),
     }
     for name, section in sections.items():
@@ -63,10 +62,15 @@ def _gaps(quality: Quality, names: list[str]) -> dict[str, Any]:
     }
 
 
-def _errors(quality: Quality) -> dict[str, Any]:
+def _errors(quality: Quality, names: list[str]) -> dict[str, Any]:
+    # MultiQC merges the tables of several runs by row name, so each row says whose it is.
+    study = names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
     data: dict[str, dict[str, Any]] = {}
     for filling in fillings(quality.dataset):
-        row = data[f"{filling.kind} gaps"] = {"method": escape(filling.method), "cells": filling.cells}
+        row = data[f"{filling.kind} gaps in {study}"] = {
+            "method": filling.method.translate(INERT),
+            "cells": filling.cells,
+        }
         if filling.check:
             row |= {"error": filling.check["mae"], "baseline": filling.check["baseline"]["mae"]}
     error = {"min": 0, "format": "{:,.3f}", "scale": "OrRd", "shared_key": "methylfill_error"}
@@ -81,7 +85,7 @@ def _errors(quality: Quality) -> dict[str, Any]:
             "error": {"title": "Expected error", **error},
             "baseline": {"title": "Baseline error", **error},
         },
-        "data": data or {"all gaps": {"method": "none", "cells": 0}},
+        "data": data or {study: {"method": "none", "cells": 0}},
     }
 
 

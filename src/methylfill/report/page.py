@@ -79,6 +79,7 @@ def _environment() -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         lstrip_blocks=True,
+        optimized=False,  # Each template is rendered once, so compiling is the cost.
     )
     environment.filters.update(
         counted=count, percent=percent, listing=listing, whole="{:,}".format, decimals=_decimals, score=_score
