@@ -3,8 +3,7 @@
 import numpy as np
 import polars as pl
 
-from methylfill.clocks.locate import plain_sites
-from methylfill.genome.sites import Sites
+from methylfill.genome.positions import keys_of
 from methylfill.grid import Ints
 
 MOST_CPGS = 60_000
@@ -22,7 +21,8 @@ def context_columns(cpgs: pl.DataFrame, samples: int, clock_columns: Ints, absen
     needed, spare = [clock_columns], []
     order: Ints = np.arange(cpgs.height)
     if "pos" in cpgs.columns and (len(clock_columns) < room or absent["pos"].is_not_null().any()):
-        coordinates, wanted = _coordinates(cpgs, absent)
+        chromosomes = cpgs["chrom"].unique().drop_nulls().cast(pl.String).sort().to_list()
+        coordinates, wanted = keys_of(cpgs, chromosomes), keys_of(absent, chromosomes)
         order = np.argsort(coordinates, kind="stable")
         along = coordinates[order]
         own = coordinates[clock_columns]
@@ -34,15 +34,6 @@ def context_columns(cpgs: pl.DataFrame, samples: int, clock_columns: Ints, absen
     must = np.unique(np.concatenate(needed))
     ranked = pl.Series(np.concatenate([must, *spare])).unique(maintain_order=True)
     return np.sort(ranked[: max(room, len(must))].to_numpy())
-
-
-def _coordinates(cpgs: pl.DataFrame, absent: pl.DataFrame) -> tuple[Ints, Ints]:
-    """Of the matrix and of the absent CpGs, on one axis. One row per chromosome ties the two numberings together."""
-    ours = Sites.of(cpgs.select("chrom", "pos", probe_id=pl.repeat("", pl.len()))).coordinates()
-    chromosomes = plain_sites(cpgs.select(pl.col("chrom").unique()))
-    placed = absent.filter(pl.col("chrom").is_in(chromosomes["chrom"].drop_nulls().implode()))
-    both = pl.concat([placed, chromosomes]).with_columns(probe_id=pl.lit(""))
-    return ours, Sites.of(both).coordinates()[: placed.height]
 
 
 def _beside(along: Ints, places: Ints, step: int) -> Ints:

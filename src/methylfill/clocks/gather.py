@@ -46,9 +46,12 @@ def gather(dataset: Dataset, layout: Layout, columns: Ints, *, for_filling: bool
     betas, source = np.empty((samples, len(columns)), np.float32), np.empty((samples, len(columns)), np.uint8)
     moments, backgrounds = np.zeros((samples, 3)), np.empty((samples, len(background)), np.float32)
 
+    # Before any filling the source layer says no more than the betas do, and on disk it is slow to unpack.
+    stored = dataset.source if dataset.meta.get("stages") or isinstance(dataset.source, np.ndarray) else None
+
     def read(block: slice) -> int:
         values = dataset.betas[block, :]
-        sources = None if dataset.source is None else dataset.source[block, :]
+        sources = None if stored is None else stored[block, :]
         betas[block], backgrounds[block] = values.take(columns, axis=1), values.take(background, axis=1)
         if sources is None:
             source[block] = np.isnan(betas[block]) * np.uint8(Source.MISSING)

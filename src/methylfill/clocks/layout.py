@@ -38,7 +38,9 @@ class Layout:
             own = read_coefficients(options.coefficients)
             models[own.clock.name] = own
             chosen.append(own.clock.name)
-        probes = pl.concat([model.probes for model in models.values()]).unique(maintain_order=True)
+        listed = pl.concat([model.probes for model in models.values()])
+        probes = listed.unique(maintain_order=True)
+        ends = np.cumsum([len(model.probes) for model in models.values()])
         background = bundled("dunedinpace_means").sort("beta", "probe_id")
         columns = _columns(dataset, pl.concat([probes, background["probe_id"]]))
         return cls(
@@ -46,7 +48,7 @@ class Layout:
             chosen=chosen,
             min_measured=options.min_measured,
             probes=probes,
-            members={name: _indices(model.probes, probes) for name, model in models.items()},
+            members=dict(zip(models, np.split(_indices(listed, probes), ends[:-1]), strict=True)),
             columns=columns[: len(probes)],
             background=columns[len(probes) :],
             background_means=background["beta"].to_numpy(),

@@ -5,7 +5,7 @@ import polars as pl
 from methylfill.clocks.layout import Layout
 from methylfill.clocks.options import ClockOptions
 from methylfill.dataset import Dataset
-from methylfill.genome.annotate import annotate
+from methylfill.genome.annotate import locate
 from methylfill.genome.options import GenomeOptions
 
 COLUMNS = {
@@ -27,26 +27,24 @@ def plain_sites(cpgs: pl.DataFrame) -> pl.DataFrame:
 
 
 def absent_sites(dataset: Dataset, layout: Layout, genome: GenomeOptions) -> pl.DataFrame:
-    """A row for each of `layout.absent()`. What `with_clock_sites` noted is not looked up again."""
+    """A row for each of `layout.absent()`. What `with_clock_sites` noted holds until the annotation changes."""
     absent = layout.probes.gather(layout.absent()).rename("probe_id")
-    known = pl.DataFrame(dataset.meta.get("clock_sites"), schema=COLUMNS)
+    noted = dataset.meta.get("clock_sites")
+    known = pl.DataFrame(noted["sites"] if noted and noted["files"] == _files(dataset) else None, schema=COLUMNS)
     unknown = absent.filter(~absent.is_in(known["probe_id"].implode()))
     # With no position in the matrix there are no neighbours to find.
-    if len(unknown) and "pos" in dataset.cpgs.columns and dataset.cpgs["pos"].is_not_null().any():
-        known = pl.concat(
-            [
-                known,
-                plain_sites(
-                    annotate(
-                        Dataset(dataset.betas, dataset.samples, unknown.to_frame(), meta=dataset.meta), genome
-                    ).cpgs
-                ),
-            ]
-        )
+    if len(unknown) and "pos" in dataset.cpgs.columns and dataset.cpgs["pos"].count():
+        known = pl.concat([known, plain_sites(locate(unknown, dataset, genome))])
     return absent.to_frame().join(known, "probe_id", "left", maintain_order="left")
 
 
 def with_clock_sites(dataset: Dataset, genome: GenomeOptions, options: ClockOptions | None = None) -> Dataset:
     """Note these positions in the record. Scoring the saved dataset then gives the same table with no annotation."""
     sites = absent_sites(dataset, Layout.of(dataset, options or ClockOptions()), genome)
-    return dataset.with_meta(clock_sites=sites.to_dict(as_series=False)) if sites.height else dataset
+    if sites.is_empty():
+        return dataset
+    return dataset.with_meta(clock_sites={"files": _files(dataset), "sites": sites.to_dict(as_series=False)})
+
+
+def _files(dataset: Dataset) -> list[str]:
+    return sorted({file["sha256"] for file in dataset.meta.get("annotation", {}).get("files", [])})

@@ -10,6 +10,8 @@ from methylfill.clocks.model import Doubles
 from methylfill.grid import Floats
 from methylfill.qc.phrases import percent
 
+USUAL_SHARE = 0.8  # A gap in a background probe that so many samples have takes their mean, as in DunedinPACE's code.
+
 
 def refusals(name: str, layout: Layout, extract: Extract) -> list[str | None]:
     """Per sample, why it gets no score."""
@@ -44,7 +46,11 @@ def scaled(name: str, layout: Layout, extract: Extract, tables: Sequence[Floats]
         return betas.astype(np.float64)
     result = np.full(betas.shape, np.nan)
     means = layout.background_means[layout.background >= 0]
-    for sample, background in enumerate(extract.background):
+    counts = np.count_nonzero(~np.isnan(extract.background), axis=0)
+    sums = np.add.reduce(extract.background, axis=0, dtype=np.float64, where=~np.isnan(extract.background))
+    usual = np.where(counts >= USUAL_SHARE * len(extract.background), sums / np.maximum(counts, 1), np.nan)
+    for sample, own in enumerate(extract.background):
+        background = np.where(np.isnan(own), usual.astype(np.float32), own)
         measured = ~np.isnan(background)
         if measured.any():
             result[:, sample] = _quantiles(betas[:, sample], np.sort(background[measured]), means[measured])
@@ -60,7 +66,7 @@ def _whole_array(extract: Extract) -> tuple[Doubles, Doubles, Doubles]:
 def _quantiles(betas: Floats, background: Floats, target: Doubles) -> Doubles:
     """The target's value at each beta's rank in the background. Ties take their mean rank.
 
-    Both hold only the probes that were measured, so a gap in the background moves no rank and needs no filling.
+    Both hold only the probes that have a value, so those that a platform lacks need no filling.
     """
     twice_rank = np.searchsorted(background, betas) + np.searchsorted(background, betas, "right") - 1
     return np.asarray(target.take(twice_rank // 2, mode="clip") + target.take((twice_rank + 1) // 2, mode="clip")) / 2

@@ -16,7 +16,6 @@ from methylfill.clocks.table import DECIMALS, SCHEMA
 from methylfill.dataset import Dataset, Source
 from methylfill.genome.options import GenomeOptions
 from methylfill.impute.options import FillOptions
-from methylfill.reference.align import on_probes
 from methylfill.reference.load import check_reference
 
 
@@ -40,7 +39,7 @@ def score_clocks(
     if any(_has_gaps(name, layout, extract, reasons[name]) for name in layout.chosen):
         extract = widen(extract, layout.absent(), sites)
         completed, spreads = _fill(layout, extract, filling)
-    obstacle = _obstacle(dataset)
+    obstacle = _obstacle(dataset, layout)
     tables = [
         _clock_table(name, layout, extract, completed, spreads.get(name, {}), reasons[name], obstacle)
         for name in layout.chosen
@@ -68,16 +67,18 @@ def _fill(layout: Layout, extract: Extract, filling: FillOptions) -> tuple[Compl
         return completed, calibrate(completed, clocks, filling)
 
 
-def _obstacle(dataset: Dataset) -> str | None:
+def _obstacle(dataset: Dataset, layout: Layout) -> str | None:
     """Why no clock finds its CpGs in this dataset, if that is plain."""
     platforms = {entry.get("platform") for entry in dataset.meta.get("platforms", [])}
     if (dataset.meta.get("genome") or "").startswith("mm") or platforms == {"mm285"}:
         return "it is a human clock, and these are mouse data"
-    if not on_probes(dataset.cpgs).any():
-        return (
-            "no sequenced site is matched to an array probe; for human data, give --genome or an --annotation of probes"
-        )
-    return None
+    if layout.on_array.any():
+        return None
+    if dataset.meta.get("genome"):
+        remedy = "give their positions as --annotation, or on hg38 a folder from `methylfill annotation fetch`"
+    else:
+        remedy = "for human data, give --genome"
+    return f"no sequenced site is known to sit on an array probe; {remedy}"
 
 
 def _clock_table(
