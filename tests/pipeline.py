@@ -12,7 +12,6 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
-
 from support import ROOT
 
 EXAMPLE = ROOT / "assets/example"

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 import pytest
 import yaml
-
-from methylfill import __version__
 from pipeline import assert_same_results, pipeline, read_table
 from support import methylfill, shared
+
+from methylfill import __version__
 
 pytestmark = pytest.mark.system
 

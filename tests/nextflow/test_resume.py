@@ -5,13 +5,12 @@ import signal
 import time
 
 import pytest
-
 from pipeline import EXAMPLE, NO_TYPE_DETECTION, TIMEOUT, assert_same_results, config, pipeline, read_table, start
 from support import ROOT, methylfill
 
 pytestmark = pytest.mark.system
 
-OPTIONS = {"seed": 3, "max_error": 0.2, "max_cpg_missing": 0.7, "min_measured": 0.5}
+OPTIONS = {"seed": 3, "max_error": 0.2, "max_sample_missing": 0.9, "min_measured": 0.5}
 ARGUMENTS = ["-profile", "test", "--multiqc", "false", "--one_task", "false"]
 ARGUMENTS += [word for name, value in OPTIONS.items() for word in (f"--{name}", value)]
 # MOREL waits for as long as `hold` exists. OSMI's first attempt ends as one that ran out of memory does.
