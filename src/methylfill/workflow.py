@@ -30,6 +30,7 @@ from methylfill.qc.findings import with_findings
 from methylfill.qc.options import FilterOptions
 from methylfill.qc.quality import Quality, check_quality
 from methylfill.qc.tables import TABLES, write_tables
+from methylfill.reference.load import check_reference
 from methylfill.report import multiqc
 from methylfill.report.options import ReportOptions, RunOptions
 from methylfill.report.summary import summary_table
@@ -69,6 +70,7 @@ def run(
 ) -> tuple[Dataset, pl.DataFrame]:
     """The filled dataset, with QC's findings among its notices, and the clock scores."""
     _check_targets(run_files(outdir))
+    check_reference(filling.reference)
     if scoring.coefficients:
         read_coefficients(scoring.coefficients)
     filled = fill(annotate(apply_filters(load(inputs, reading, genome), filters), genome), filling)

@@ -77,12 +77,19 @@ def test_filling_and_streaming_change_no_call(monkeypatch):
     assert inferred(filled) == expected
 
 
-def test_a_real_male_array_and_the_pooled_blood_profile():
+def test_real_profiles():
     places = pl.read_parquet(shared("data/annotation/human_hg38.parquet"), columns=["probe_id", "chrom"])
 
-    def call(table):
+    def call(table, places=places):
         cpgs = table.select(probe_id=pl.first()).join(places, "probe_id", "left", maintain_order="left")
         return inferred(replace(dataset_of([table.to_series(1).to_numpy()]), cpgs=cpgs))
 
     assert call(pl.read_csv(shared("data/native/horvath_single_sample_27k.csv"), null_values="NA")) == [MALE]
     assert call(pl.read_parquet(shared("data/cohorts/blood_mean_450k.parquet")).select("probe_id", "beta")) == [UNKNOWN]
+
+    ids, coordinates = (
+        pl.read_csv(shared(f"data/annotation/zhou/MM285/MM285.{part}.tsv.gz"), separator="\t", columns=[0]).to_series()
+        for part in ("ordering", "mm10.coord")
+    )
+    mouse = pl.read_csv(shared("data/native/mm285_sesame_betas.csv"), null_values="NA")
+    assert call(mouse, pl.DataFrame({"probe_id": ids, "chrom": coordinates})) == [FEMALE]

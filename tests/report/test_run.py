@@ -135,6 +135,7 @@ def test_a_bad_input_makes_no_folder(cli, tmp_path):
         ("run small.tsv --outdir out/clocks.tsv", "is a file"),
         ("run small.tsv --outdir taken", "is a folder"),
         ("run small.tsv --outdir new --coefficients absent.csv", r"absent\.csv"),
+        ("run small.tsv --outdir new --reference absent.h5ad", r"absent\.h5ad"),
         ("run small.tsv --outdir new --max-cpg-missing 20", "at most 1"),
     ],
 )

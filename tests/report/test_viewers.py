@@ -1,23 +1,18 @@
 """The page in a real browser, and the custom content in the real MultiQC."""
 
 import json
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import sync_playwright
+from browser import browser_page
 
 pytestmark = pytest.mark.system
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
 
 def test_the_page_renders_offline_with_names_as_text(result, odd_names):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
     address, events, requests = (result / "report.html").as_uri(), [], []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page(offline=True)
+    with browser_page(offline=True) as page:
         for event in ("console", "pageerror", "dialog", "requestfailed"):
             page.on(event, lambda happening: events.append(str(happening)))
         page.on("request", lambda request: requests.append(request.url))
