@@ -106,7 +106,7 @@ class IslandIndex:
         keys = keys[keys >= 0]
         window = np.unique(keys >> WINDOW_BITS, return_inverse=True)[1]
         inside, *moved = (np.bincount(window, self.nearest(keys + shift)[1] == 0) for shift in (0, *SHIFTS))
-        wins, losses = np.sum(inside > moved), np.sum(inside < moved)
+        wins, losses = int(np.sum(inside > moved)), int(np.sum(inside < moved))
         decisive, share = (wins + losses) / len(SHIFTS), wins / max(wins + losses, 1)
         if any(decisive >= windows and 0.2 < share < bound for windows, bound in VERDICTS):
             raise MethylfillError(
