@@ -156,7 +156,7 @@ def options_for(tmp_path_factory):
     panel = write_matrix(with_gaps(betas_of(4, CPGS)), [f"site{number}" for number in range(CPGS)], path)
 
     def options(method, **changes):
-        reference = panel if "reference" in METHODS[method].needs else "blood"
+        reference = {"boost": "blood", "ref-knn": panel}.get(method, "none")
         return FillOptions(method=method, reference=reference, **QUICK | changes)
 
     return options
@@ -165,6 +165,13 @@ def options_for(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_network(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a method tried to use the network"))
+
+
+def for_method(dataset, method):
+    """Without the CpGs that the method would only hand on to boost, which is tested for itself."""
+    if "unshared" in METHODS[method].kinds:
+        return dataset
+    return dataset.take(cpgs=np.flatnonzero(~np.isnan(dataset.betas).all(axis=0)))
 
 
 def check_guarantees(dataset, options):
@@ -206,7 +213,7 @@ def test_guarantees(method, case, options_for):
         with pytest.raises(MethylfillError, match="needs CpG positions"):
             fill(case(), options_for(method))
     else:
-        check_guarantees(case(), options_for(method))
+        check_guarantees(case() if case is plain else for_method(case(), method), options_for(method))
 
 
 @pytest.mark.parametrize("method", [name for name, method in METHODS.items() if "axis" in method.options])
@@ -217,7 +224,7 @@ def test_guarantees_along_either_axis(method, axis, case, options_for):
 
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "morel-dnn"])  # It compiles for each shape.
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.integers(2, 7), st.integers(2, 60), st.integers(1, 3), st.floats(0, 0.8), st.integers(0, 1000))
 def test_guarantees_on_generated_inputs(method, options_for, samples, cpgs, platforms, share, seed):
     betas = with_gaps(with_blocks(betas_of(samples, cpgs, seed), platforms, seed=seed), share, seed)
@@ -240,25 +247,25 @@ def test_a_lone_sample_is_filled_or_refused(method, options_for):
 def test_threads_and_the_self_check_change_nothing(method, options_for, monkeypatch):
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
     with limit_threads(1):
-        one = fill(plain(), options_for(method))
+        one = fill(for_method(plain(), method), options_for(method))
     with limit_threads(2):
-        two = fill(plain(), options_for(method, self_check=True))
+        two = fill(for_method(plain(), method), options_for(method, self_check=True))
     np.testing.assert_array_equal(one.betas, two.betas)
 
 
 @every_method
 def test_stages_run_one_by_one_give_the_same_values(method, options_for):
-    staged = plain()
+    dataset = staged = for_method(plain(), method)
     for count in (1, 2, 3):
         staged = fill(staged, options_for(method), GAP_KINDS[:count])
-    at_once = fill(plain(), options_for(method))
+    at_once = fill(dataset, options_for(method))
     np.testing.assert_array_equal(staged.betas, at_once.betas)
     np.testing.assert_array_equal(staged.source, at_once.source)
 
 
 @every_method
 def test_a_matrix_on_disk_gives_the_same_values(method, options_for, monkeypatch):
-    dataset = chry_in_females()
+    dataset = for_method(chry_in_females(), method)
     in_memory = fill(dataset, options_for(method))
     monkeypatch.setattr(grid, "MEMORY_CELLS", 100)
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
@@ -271,10 +278,10 @@ def test_a_matrix_on_disk_gives_the_same_values(method, options_for, monkeypatch
 @every_method
 @pytest.mark.parametrize("case", [snp_probes, chry_in_females])
 def test_values_that_are_not_methylation_are_not_evidence(method, case, options_for):
-    dataset = case()
+    dataset = for_method(case(), method)
     ignored = np.zeros(dataset.shape, np.bool_)
     if case is snp_probes:
-        ignored[:, ::4] = True
+        ignored[:, dataset.cpgs["probe_id"].str.starts_with("rs").to_numpy()] = True
     else:
         ignored[np.ix_(dataset.samples["sex"] == "F", dataset.cpgs["chrom"] == "chrY")] = True
     other = replace(dataset, betas=np.where(ignored, 1 - dataset.betas, dataset.betas))

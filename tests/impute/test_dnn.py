@@ -11,6 +11,8 @@ from support import dataset_of
 
 from methylfill.errors import MethylfillError
 from methylfill.impute.model_file import FORMAT, read_model, write_model
+from methylfill.impute.options import FillOptions
+from methylfill.impute.stage import fill
 
 STORED = Path(__file__).with_name("morel_dnn_v1.npz")
 DATASET = on_platforms(with_blocks(betas_of(6, 400)), 2)
@@ -42,7 +44,7 @@ def test_the_seed_matters(trained):
 
 def test_a_saved_model_gives_the_same_values_without_keras(trained, without_keras):
     first, path = trained
-    again = filled(DATASET, "morel-dnn", model=path)
+    again = fill(DATASET, FillOptions(method="morel-dnn", model=path))
     np.testing.assert_array_equal(again.betas, first.betas)
     assert [result.meta["stages"]["block"]["trained"] for result in (first, again)] == [True, False]
     assert [entry.name for entry in path.parent.iterdir()] == ["networks"]

@@ -30,7 +30,7 @@ def methods(tsv: Tsv = False) -> None:
     for row in rows:
         typer.echo("  ".join((cell or "-").ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip())
     typer.echo(
-        "\nsporadic: the sample's platform has the CpG. block: only other platforms have it. unshared: no sample has it."
+        "\nsporadic: the sample's platform has the CpG. block: only others have it. unshared: no sample has it."
         "\nboost fills the gaps that a method does not suit, except that buck goes before the MOREL methods."
     )
 

@@ -22,12 +22,8 @@ def check_routing(dataset: Dataset, options: FillOptions, planned: Sequence[str]
             f"{options.save_model}: there is no network to save, since the input has no block gap to fill. "
             "Check the platform column of --samples, or leave out --save-model."
         )
-    trains = not options.model and any("keras" in METHODS[name].needs for name in planned)
-    if trains and not (find_spec("keras") and find_spec("jax")):
-        raise MethylfillError(
-            f"The method {method} needs Keras and JAX, which are not installed. "
-            "In methylfill's source folder, run: pip install '.[dnn]'"
-        )
+    if not options.model and any("keras" in METHODS[name].needs for name in planned):
+        require_keras()
 
     earlier = {kind: stage["method"] for kind, stage in dataset.meta.get("stages", {}).items()}
     ran = dict.fromkeys([*earlier.values(), *planned])
@@ -39,6 +35,14 @@ def check_routing(dataset: Dataset, options: FillOptions, planned: Sequence[str]
             f"The filled values come from {' and '.join(ran)}.",
         )
     return dataset
+
+
+def require_keras() -> None:
+    if not (find_spec("keras") and find_spec("jax")):
+        raise MethylfillError(
+            "The method morel-dnn needs Keras and JAX, which are not installed. "
+            "In methylfill's source folder, run: pip install '.[dnn]'"
+        )
 
 
 def note_fallbacks(dataset: Dataset) -> Dataset:

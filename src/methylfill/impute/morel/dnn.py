@@ -11,6 +11,7 @@ from methylfill.impute.morel.network import NamedNetwork, Network
 from methylfill.impute.morel.tasks import Task, examples_of, fill_tasks, find_tasks
 from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Problem, Solution
+from methylfill.impute.routing import require_keras
 
 EXAMPLES = 50_000
 
@@ -28,6 +29,7 @@ def solve(problem: Problem, options: FillOptions) -> Solution:
                 f"{options.save_model}: there is no network to save, since the platforms share too few CpGs to train "
                 "one. Check the platform column of --samples, or leave out --save-model."
             )
+        require_keras()
         from methylfill.impute.morel.training import train_all
 
         trained = train_all((examples_of(problem, task) for task in learnable), options)
