@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from methylfill.genome.positions import chromosome_name
-from methylfill.io.columns import are_probes, check_names
+from methylfill.io.columns import ID_NAME, are_probes, check_names
 from methylfill.io.layout import Layout, find_layout
 from methylfill.io.naming import sample_name
 from methylfill.io.numbers import MISSING, clean_text, is_number
@@ -60,9 +60,9 @@ class Calls:
         wrong = ~pl.all_horizontal(right).fill_null(False)
         fault_where(frame, wrong, f"a row of a {self.form} needs {self.expected}. Correct it, or copy the file again.")
         frame = frame.filter(pl.any_horizontal(pl.col(r"^t\d+$") > 0))
-        runs = []
-        for (written,), rows in frame.partition_by("chrom", as_dict=True).items():
-            if chrom := chromosome_name(str(written)):
+        runs, one_chromosome = [], frame.height and (frame["chrom"] == frame["chrom"][0]).all()
+        for rows in [frame] if one_chromosome else frame.partition_by("chrom"):
+            if chrom := chromosome_name(rows["chrom"][0]):
                 values = rows[list(counts)].to_numpy().T.clip(0, 1 << 30).astype(np.uint32)
                 runs.append((chrom, rows["pos"].to_numpy().astype(np.int32), values.reshape(-1, 2, rows.height)))
         return runs
@@ -72,17 +72,17 @@ def _like(layout: Layout, *patterns: str) -> bool:
     """Whether most of the first rows start with cells like these. The reader names the line of any other."""
     shapes = [re.compile(pattern) for pattern in patterns]
     fitting = sum(all(map(re.Pattern.fullmatch, shapes, row)) for row in layout.rows)
-    return layout.width >= len(patterns) and 2 * fitting > len(layout.rows) and not are_probes(layout.cells(0))
+    return layout.width >= len(patterns) and 2 * fitting > len(layout.rows)
 
 
 WHOLE, NUMBER, ANY = r"\d+(\.0+)?|\d(\.\d+)?e\+\d+", r"[\d.,eE+-]+|(?i:nan?)", r".*"
 
 
-def _as_data(layout: Layout, number: int) -> Layout:
-    """These formats have no header, unless someone added one."""
-    if layout.names is None or not (layout.width > number and is_number(layout.names[number])):
-        return layout
-    return find_layout(layout.source, "", headed=False)
+def _bare_bedgraph(layout: Layout, options: ReadOptions) -> None:
+    if layout.names is None and layout.width == 4 and _like(layout, ANY, WHOLE, WHOLE, NUMBER):
+        raise layout.source.error(
+            "this bedGraph has no read counts. Give Bismark's .cov file, or MethylDackel's default bedGraph."
+        )
 
 
 def _six_columns(layout: Layout, options: ReadOptions) -> Calls | None:
@@ -162,7 +162,7 @@ def _methylkit(layout: Layout, options: ReadOptions) -> Calls | None:
         return None
     chrom, base, strand, total, percent = map(names.index, ("chr", "base", "strand", "coverage", "freqc"))
     counts = [((_at(total) * _at(percent) / 100).round().cast(pl.Int64, strict=False), _at(total))]
-    types = {**_integers(base, total), percent: pl.Float64}
+    types: Types = {**_integers(base, total), percent: pl.Float64}
     return Calls("methylKit file", layout, types, _plus_strand(_at(base), _at(strand)), counts, True, _at(chrom))
 
 
@@ -197,21 +197,21 @@ def _count_table(layout: Layout, options: ReadOptions) -> Calls | None:
     )
 
 
-FORMATS: tuple[Callable[[Layout, ReadOptions], Calls | None], ...] = (
-    _methylkit,
-    _count_table,
-    _cytosine_report,
-    _bed_methyl,
-    _six_columns,
-)
+Recogniser = Callable[[Layout, ReadOptions], Calls | None]
+WITH_HEADER: tuple[Recogniser, ...] = (_methylkit, _count_table)
+WITHOUT_HEADER: tuple[Recogniser, ...] = (_cytosine_report, _bed_methyl, _six_columns, _bare_bedgraph)
 
 
 def recognise_calls(layout: Layout, options: ReadOptions) -> Calls | None:
-    if layout.width > 3 and not are_probes(layout.cells(0) or (layout.names or [])[:1]):
-        layout = _as_data(layout, 1)
-    calls = next(filter(None, (recognise(layout, options) for recognise in FORMATS)), None)
-    if calls is None and layout.names is None and layout.width == 4 and _like(layout, ANY, WHOLE, WHOLE, NUMBER):
-        raise layout.source.error(
-            "this bedGraph has no read counts. Give Bismark's .cov file, or MethylDackel's default bedGraph."
-        )
-    return calls
+    def first(recognisers: tuple[Recogniser, ...], layout: Layout) -> Calls | None:
+        return next(filter(None, (recognise(layout, options) for recognise in recognisers)), None)
+
+    names = layout.names
+    if names and (calls := first(WITH_HEADER, layout)):
+        return calls
+    if layout.width < 4 or are_probes(layout.cells(0)) or (names and ID_NAME.fullmatch(names[0])):
+        return None
+    # The first row was taken for a header. It is one only if someone added it.
+    return first(
+        WITHOUT_HEADER, find_layout(layout.source, "", headed=False) if names and is_number(names[1]) else layout
+    )

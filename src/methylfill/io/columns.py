@@ -35,8 +35,8 @@ CHROM_NAME, POS_NAME = _pattern(r"chr(om(osome)?)?|seqnames"), _pattern(r"pos(it
 ANNOTATION_NAME = _pattern(
     r"chr(om(osome)?)?(_\d+|_hg\d+)?|seqnames|pos(ition)?|(start|end)(_hg\d+)?|width|strand(_\w+)?|mapinfo|name|index"
     r"|(genomic_)?coordinate(_\d+)?|(genome_)?build|(probeid|address)_?[ab](_id)?|(ucsc|gencode|hmm|regulatory)\w*_.*"
-    r"|relation_to.*|gene(_?(id|symbol|name|type))?|symbol|enhancer|dhs|dmr|phantom\w*|(probe|random|methyl\d+)_\w+"
-    r"|next_base|color_channel|distance_to_tss|tss_coordinate"
+    r"|relation_to.*|gene(_?(id|symbol|name|type))?|symbol|enhancer|dhs|dmr|phantom\w*|probe_(snps\w*|type)"
+    r"|(random|methyl\d+)_loci|next_base|color_channel|distance_to_tss|tss_coordinate"
 )
 _P_VALUE = r"detection[\s._-]*p([\s._-]*val(ue)?s?)?|det[\s._-]?p(val(ue)?)?|p[\s._-]*val(ue)?s?"
 P_VALUE = _suffix(_P_VALUE)
@@ -59,6 +59,7 @@ class Plan:
     unmethylated: list[int] = field(default_factory=list)
     p_values: list[int | None] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    wordy: list[int] = field(default_factory=list)  # Only words so far.
     blank: list[int] = field(default_factory=list)  # No name and no cells so far.
 
     def betas(self, read: Callable[[list[int]], Floats], options: ReadOptions, samples: slice) -> tuple[Floats, int]:
@@ -100,6 +101,13 @@ def is_text(cells: Sequence[str]) -> bool:
     """Words only: one number among them makes this a sample with faults."""
     words = (not is_number(cell) and not re.match(r"\W?\d*[.,]\d", cell) for cell in cells if cell not in MISSING)
     return next(words, False) and all(words)
+
+
+def _is_annotation(name: str, cells: Sequence[str]) -> bool:
+    """A sample may have such a name too, but then it has values like a sample's."""
+    if not ANNOTATION_NAME.fullmatch(name) or any(map(is_fraction, cells)):
+        return False
+    return not _present(cells) or not set(_present(cells)) <= {"0", "1", "0.0", "1.0"} or bool(CHROM_NAME.match(name))
 
 
 def is_row_number(name: str, cells: Sequence[str]) -> bool:
@@ -186,7 +194,7 @@ def plan_columns(label: str, names: Sequence[str], cells: Cells) -> Plan:
     signals: dict[re.Pattern[str], list[tuple[str, int]]] = {METHYLATED: [], UNMETHYLATED: []}
     for number, name in enumerate(names):
         first = cells(number)
-        if number in plan.ids or is_row_number(name, first) or BEAD_STATISTIC.fullmatch(name):
+        if number in plan.ids or BEAD_STATISTIC.fullmatch(name):
             continue
         if (not name or name.startswith("Unnamed: ")) and not _present(first):
             plan.blank.append(number)
@@ -194,10 +202,13 @@ def plan_columns(label: str, names: Sequence[str], cells: Cells) -> Plan:
             p_values[number] = sample
         elif signal := _signal_of(name, first):
             signals[signal[0]].append((signal[1], number))
-        elif is_text(first) or (
-            ANNOTATION_NAME.fullmatch(name) and not any(map(is_fraction, first)) and set(first) - {"0", "1"}
-        ):
+        elif is_row_number(name, first):
+            continue
+        elif _is_annotation(name, first):
+            plan.ignored += [] if are_probes(first) else [name]
+        elif is_text(first):
             plan.ignored += [name] if name and not are_probes(first) else []
+            plan.wordy.append(number)
         else:
             plan.samples.append(_sample_of(name, AVERAGE_BETA) or name)
             plan.values.append(number)

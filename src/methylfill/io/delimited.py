@@ -12,7 +12,7 @@ from methylfill.dataset import Dataset
 from methylfill.grid import ALL, Floats
 from methylfill.io.columns import ID_NAME, Plan, RowPlan, plan_columns, plan_rows, samples_in_rows
 from methylfill.io.layout import Layout, header_names, is_comment, split_rows
-from methylfill.io.matrix import finish, probe_ids, unguarded
+from methylfill.io.matrix import finish, holds_fraction, probe_ids, unguarded
 from methylfill.io.naming import sample_name
 from methylfill.io.numbers import GROUPED
 from methylfill.io.options import ReadOptions
@@ -42,6 +42,9 @@ def _cpgs_in_rows(layout: Layout, names: list[str], form: str, options: ReadOpti
         for number in plan.blank:
             filled = pl.col(str(number)).str.strip_chars() != ""
             fault_where(frame, filled, f"column {number + 1} has a value but no name. Give it one.")
+        for number in plan.wordy:
+            mixed = f"column {names[number]} has a value here, and text above. Write NA for a missing value."
+            fault_where(frame, holds_fraction(pl.col(str(number))), mixed)
 
         def read(numbers: list[int]) -> Floats:
             return frame[[str(number) for number in numbers]].to_numpy(writable=True).T.astype(np.float32, copy=False)

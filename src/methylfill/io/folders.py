@@ -25,15 +25,15 @@ BEST_FIRST = [
         r"merged_CpG_evidence\.cov",
         r"(?<!\.GpC)(?<!\.zero)\.cov",
         r"\.zero\.cov",
-        r"_CpG\.targeted\.bedGraph",
         r"_CpG\.bedGraph",
+        r"_CpG\.targeted\.bedGraph",
         r"(?<!_CH[GH])\.methylKit",
         r"\.CX_report\.txt",
     )
 ]
 # What those pipelines write beside the calls.
 BY_PRODUCTS = re.compile(
-    r"(\.bedGraph|_CH[GH]\.methylKit|\.GpC\.cov|(GpC_report|_report|_summary|M-bias|\.mbias|stats?)\.txt)(\.gz)?$"
+    r"(_CH[GH](\.targeted)?\.(bedGraph|methylKit)|\.GpC\.cov|(GpC_report|_report|_summary|M-bias|\.mbias|stats?)\.txt)(\.gz)?$"
     r"|^C(pG|HG|HH)_(context|C?T?O[TB])_|^Non_CpG_",
     re.IGNORECASE,
 )
@@ -65,7 +65,12 @@ def _best_calls(paths: list[Path]) -> list[Path]:
         rank = next((rank for rank, pattern in enumerate(BEST_FIRST) if pattern.search(path.name)), None)
         if rank is not None:
             kinds[sample_name(Source(path))][rank, "dedup" not in path.name].append(path)
-    return [path for _, found in sorted(kinds.items()) for path in found[min(found)]]
+    best = [path for _, found in sorted(kinds.items()) for path in found[min(found)]]
+    # methylseq names a report after the sample, and the coverage file that it was made from after the reads.
+    reports = [path for path in best if "coverage2cytosine" in path.parts]
+    if len(reports) == sum("methylation_coverage" in path.parts for path in paths):
+        return [path for path in best if "methylation_coverage" not in path.parts]
+    return best
 
 
 def _holds_data(source: Source) -> bool:
@@ -91,9 +96,11 @@ def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
     """The files to read, and those that might have been data but are not."""
     paths = list(_files(folder))
     calls = _best_calls(paths)
+    called = {sample_name(Source(path)) for path in paths if any(pattern.search(path.name) for pattern in BEST_FIRST)}
     rest = [path for path in paths if DATA_NAME.search(path.name)]
     rest = [path for path in rest if not any(pattern.search(path.name) for pattern in BEST_FIRST)]
     rest = [path for path in rest if not (calls and BY_PRODUCTS.search(path.name))]
+    rest = [path for path in rest if ".bedgraph" not in path.name.lower() or sample_name(Source(path)) not in called]
     is_data = {path: _holds_data(Source(path)) for path in rest}
     chosen = [path for path in rest if is_data[path]] + calls
     if not chosen:

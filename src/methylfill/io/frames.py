@@ -14,10 +14,12 @@ from methylfill.grid import Floats, allocate, spans
 from methylfill.io.columns import plan_columns, plan_rows, samples_in_rows
 from methylfill.io.layout import HEAD_ROWS
 from methylfill.io.limits import check_size
-from methylfill.io.matrix import finish, probe_ids
+from methylfill.io.matrix import finish, holds_fraction, probe_ids
 from methylfill.io.options import ReadOptions
 from methylfill.io.rows import parse_numbers
 from methylfill.io.source import Source
+
+HEAD_CELLS = 20_000
 
 
 class Columns:
@@ -31,9 +33,13 @@ class Columns:
     def read(self, numbers: list[int]) -> pl.DataFrame:
         return self._table.select(pl.nth(numbers)).collect()
 
+    @property
+    def _head_rows(self) -> int:
+        return min(HEAD_ROWS, max(20, HEAD_CELLS // len(self.names)))
+
     @cached_property
     def _head(self) -> pl.DataFrame:
-        return self._table.head(HEAD_ROWS).collect()
+        return self._table.head(self._head_rows).collect()
 
     def _first(self, number: int) -> pl.Series:
         return self._head.to_series(number)
@@ -79,7 +85,7 @@ class PandasColumns(Columns):
         )
 
     def _first(self, number: int) -> pl.Series:
-        return self._column(number, slice(HEAD_ROWS))
+        return self._column(number, slice(self._head_rows))
 
     def read(self, numbers: list[int]) -> pl.DataFrame:
         return pl.DataFrame([self._column(number, grid.ALL) for number in numbers])
@@ -137,6 +143,9 @@ def _read(table: Columns, form: str, options: ReadOptions) -> Dataset:
     ids = table.read(plan.ids).select(probe_ids([pl.nth(place) for place in range(len(plan.ids))])).to_series()
     if ids.has_nulls():
         raise source.error(f"row {ids.is_null().arg_true()[0] + 1} has no probe id. Add it, or remove the row.")
+    for number in plan.wordy:
+        if table.read([number]).select(holds_fraction(pl.first()).any()).item():
+            raise source.error(f"column {names[number]} has both text and values. Leave a missing value empty.")
     betas, failures = allocate((len(plan.samples), table.height), np.float32), 0
     for span in _groups(len(plan.samples), table.height):
         betas[span, :], failed = plan.betas(table.numbers, options, span)

@@ -20,7 +20,7 @@ def _errors(dataset: Dataset, block: slice) -> Floats:
     assert dataset.error is not None
     errors, sources = dataset.error[:, block], dataset.sources(cpgs=block)
     known = np.isin(sources, GAP_KINDS) & (errors > 0)
-    return np.where(sources == Source.MEASURED, np.float32(0), np.where(known, errors, np.float32(np.nan)))
+    return np.select([sources == Source.MEASURED, known], [np.float32(0), errors], np.float32(np.nan))
 
 
 def _bounds(dataset: Dataset, block: slice, sign: int) -> Floats:

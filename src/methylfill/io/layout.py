@@ -15,10 +15,11 @@ from methylfill.io.numbers import MISSING, is_fraction, is_number
 from methylfill.io.source import Source
 
 PROBE_ID = re.compile(
-    r"(cg\d{5,}|rs\d{3,}|ch\.\w+\.\d+[FR]?|ctl_\S+|nv-\S+|(mu|rp|uk)\d{6,})(_\w+)?|(chr[\w.]+|\d\d?|[XY]|MT):\d+"
+    r"(cg\d{5,}|rs\d{3,}|ch\.\w+\.\d+[FR]?|ctl_\S+|nv-\S+|(mu|rp|uk)\d{6,})(_\w+)?"
+    r"|(chr[\w.]+|\d\d?|[XY]|MT):\d+|chr(\d+|[XYM])[._]\d+"
 )
 COMMENT = re.compile(r'"?(#|!(?i:series|sample)_|```|track\s+\w+=|browser\s|sep=.\s*$)')
-HEAD_ROWS, HEAD_CHARACTERS, MOST_COMMENTS = 200, 1 << 20, 20_000
+HEAD_ROWS, HEAD_CHARACTERS, MOST_COMMENTS = 200, 1 << 17, 20_000
 
 
 class Row(NamedTuple):
@@ -85,7 +86,7 @@ def _head(source: Source) -> list[str]:
             lines.append("\n" if line.lstrip('"').startswith("!S") and COMMENT.match(line) else line)
             if line.strip() and not COMMENT.match(line):
                 rows, size = rows + 1, size + len(line)
-            if rows >= HEAD_ROWS or (rows > 3 and size > HEAD_CHARACTERS) or len(lines) > MOST_COMMENTS:
+            if rows >= HEAD_ROWS or (rows > 8 and size > HEAD_CHARACTERS) or len(lines) > MOST_COMMENTS:
                 break
     return lines
 
@@ -125,8 +126,12 @@ def _is_data(cells: list[str]) -> bool:
     return False
 
 
+def _has_values(cells: list[str]) -> bool:
+    return _is_data(cells) or (len(cells) > 2 and any(map(is_number, cells)) and not COMMENT.match(cells[0]))
+
+
 def _find_header(rows: list[Row], width: int, known: re.Pattern[str]) -> Row | None:
-    data = next((number for number, row in enumerate(rows) if _is_data(row.cells)), None)
+    data = next((at for at, row in enumerate(rows) if _is_data(row.cells) and not known.fullmatch(row.cells[0])), None)
     before = rows[:data]
     fitting = [row for row in before if len(row.cells) >= width - 1]
     for row in fitting:
@@ -182,7 +187,7 @@ def find_layout(source: Source, header: str, *, headed: bool = True) -> Layout:
     top = _find_header(rows, width, re.compile(header, re.IGNORECASE)) if headed else None
     if top is None:
         body = [row for row in rows if len(row.cells) == width and not COMMENT.match(row.cells[0])] or rows
-        first = next((row.line for row in rows if _is_data(row.cells)), body[0].line)
+        first = next((row.line for row in rows if _has_values(row.cells)), body[0].line)
         cells = [row.cells for row in body if row.line >= first]
         return Layout(source, separator, None, cells, width, first, lines[: first - 1])
 

@@ -27,6 +27,11 @@ def probe_ids(columns: Sequence[pl.Expr]) -> pl.Expr:
     return ids.alias("probe_id")
 
 
+def holds_fraction(text: pl.Expr) -> pl.Expr:
+    """A column that starts with words and goes on with these is a sample, and must not be left out as a label."""
+    return text.cast(pl.String).str.contains(r"^\s*0?[.,]\d+\s*$")
+
+
 def unguarded(text: pl.Series) -> pl.Series:
     return text.to_frame().select(unguard(pl.first())).to_series() if text.str.starts_with("'").any() else text
 

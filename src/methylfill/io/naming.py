@@ -14,13 +14,13 @@ SUFFIXES = [
     re.compile(pattern + "$", re.IGNORECASE)
     for pattern in (
         rf"(\.({_EXTENSIONS}|{_STEPS}|methylation_array|sesame|level3betas|pileup)|_cpg(?=\.))+",
-        r"(\.f(ast)?q(\.gz)?)?(_R?1_val_1|_val_1|_trimmed|_R1)?_bismark(_bt2|_hisat2|_mm2)?(_pe|_se)?",
+        r"(\.f(ast)?q(\.gz)?)?(_R?1_val_1|_val_1|_trimmed|_R1(?=.*_pe))?_bismark(_bt2|_hisat2|_mm2)?(_pe|_se)?",
     )
 ]
 
 
 def sample_name(source: Source) -> str:
-    """A name that the user gave is kept whole, unless it is a file's name."""
+    """The file's name, without what pipelines append to it."""
     name = source.file_name
     for suffix in SUFFIXES:
         name = suffix.sub("", name) or name

@@ -20,10 +20,10 @@ def is_fraction(cell: str) -> bool:
     return is_number(cell) and re.search(r"[.,]\d*[1-9]|[eE]-", cell) is not None
 
 
-def clean_text(text: pl.Expr) -> pl.Expr:
-    """Text without its padding, and null for any spelling of a missing value."""
+def clean_text(text: pl.Expr, missing: frozenset[str] = MISSING - {"None"}) -> pl.Expr:
+    """Text without its padding, and null for any spelling of a missing value. None may be a treatment."""
     stripped = text.str.strip_chars("\0").str.strip_chars()
-    return pl.when(~stripped.is_in(sorted(MISSING))).then(stripped)
+    return pl.when(~stripped.is_in(sorted(missing))).then(stripped)
 
 
 def to_number(text: pl.Expr) -> pl.Expr:

@@ -42,6 +42,7 @@ def _by_polars(block: bytes, layout: Layout, types: Types, missing: list[str]) -
             separator=layout.separator,
             schema={str(number): types.get(number, pl.String) for number in range(layout.width)},
             null_values=missing or None,
+            quote_char='"' if b'"' in block else None,
             decimal_comma=layout.separator != "," and bool(types) and any("," in row[-1] for row in layout.rows),
         )
     except pl.exceptions.PolarsError:
@@ -75,7 +76,7 @@ def parse_numbers(text: pl.Series, dtype: type[pl.DataType]) -> tuple[pl.Series,
     """The numbers, and the indices of cells that are neither a number nor missing."""
     numbers = text.cast(dtype, strict=False)
     unusual = (numbers.is_null() & text.is_not_null()).arg_true()
-    cell = clean_text(pl.first())
+    cell = clean_text(pl.first(), MISSING)
     parsed = (to_integer if dtype.is_integer() else to_number)(cell).cast(dtype, strict=False)
     again = text.gather(unusual).to_frame().select(value=parsed, wrong=parsed.is_null() & cell.is_not_null())
     return numbers.scatter(unusual, again["value"]), unusual.filter(again["wrong"])
@@ -104,7 +105,9 @@ def _without_fillers(frame: pl.DataFrame) -> pl.DataFrame:
     """Drop rows of bare separators, and comments that a spreadsheet padded with them."""
     first = pl.col("0").cast(pl.String).str.strip_chars()
     blank = first.is_null() | (first == "") | first.str.contains(r"^(#|!(?i:series)_)")
-    if not frame.select(blank.any()).item():
+    last = frame.to_series(-1)
+    suspects = frame["0"] if last.dtype == pl.String else frame["0"].filter(last.is_null())
+    if not suspects.to_frame().select(blank.any()).item():
         return frame
     rest = [pl.col(name).cast(pl.String).str.strip_chars().fill_null("") == "" for name in frame.columns[2:]]
     return frame.filter(~pl.all_horizontal(blank, *rest))

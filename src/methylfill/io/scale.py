@@ -30,7 +30,7 @@ def _stray_sample(dataset: Dataset, margin: float, share: float) -> int | None:
             many = _outside(values, margin).sum(axis=1) > np.maximum(1, share * (~np.isnan(values)).sum(axis=1))
             stray = np.flatnonzero(many | _outside(values, FAR).any(axis=1))
             if len(stray):
-                return block.start + int(stray[0])
+                return int(block.start + stray[0])
     return None
 
 

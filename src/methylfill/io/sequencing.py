@@ -164,7 +164,7 @@ def _grids(
                 cells = np.s_[row : row + 1, start:stop]
                 betas[cells] = np.where(deep, methylated / np.maximum(total, 1), np.nan).astype(np.float32)[None]
                 depth[cells] = np.minimum(total, DEEPEST).astype(np.uint16)[None]
-                covered, kept = covered + np.count_nonzero(total), kept + np.count_nonzero(deep)
+                covered, kept = covered + int(np.count_nonzero(total)), kept + int(np.count_nonzero(deep))
         if kept < LEAST_KEPT * covered:
             raise file.calls.layout.source.error(
                 f"only {kept:,} of its {count(covered, 'covered site')} have {min_depth} reads or more, so the depth "

@@ -23,7 +23,7 @@ C, G = b"CG"
 def distinct(*parts: Positions) -> Positions:
     # A stable sort only has to merge what is mostly in order already.
     merged = np.sort(np.concatenate(parts), kind="stable")
-    return merged[np.diff(merged, prepend=np.int32(-1)) != 0]
+    return np.asarray(merged[np.diff(merged, prepend=np.int32(-1)) != 0])
 
 
 def _among(positions: Positions, known: Positions) -> Mask:

@@ -21,6 +21,8 @@ _UNIT = r"(?P<unit>y|yo|yrs?|years?|mos?|months?|wks?|weeks?|d|days?)"
 AGE_NAME = re.compile(rf"(chronological |chron )?age( at (sampling|collection|draw|blood draw))?( in)?( {_UNIT})?")
 AGE = re.compile(rf"(?P<number>-?\d+([.,]\d*)?(e[+-]?\d+)?|[.,]\d+)\s*{_UNIT}?( old)?")
 OLDEST = 150
+# The likeliest first.
+TRAIT_NAMES = {"sex": ("sex", "gender", "female"), "age": ("age", AGE_NAME.pattern), "platform": ("platform",)}
 
 
 def words(name: str) -> str:
@@ -51,6 +53,13 @@ def _age(value: str, unit: str) -> float | None:
     raise ValueError("Write it in years, or with its unit (6 months), or leave it empty.")
 
 
+def _spelled_alike(labels: list[str | None]) -> list[Any]:
+    """EPIC, epic and "EPIC." are one platform."""
+    spellings = {unicodedata.normalize("NFKC", label) for label in labels if label}
+    chosen = {_plain(label): label for label in sorted(spellings, key=lambda label: (len(label), label), reverse=True)}
+    return [label and chosen[_plain(label)] for label in labels]
+
+
 def _converted(label: str, samples: pl.DataFrame, name: str, convert: Callable[[str], Any], strict: bool) -> list[Any]:
     """A value that makes no sense is an error in a sheet; in a file that only mentions it, it is unknown."""
     converted = []
@@ -70,18 +79,13 @@ def normalise_traits(label: str, samples: pl.DataFrame, *, strict: bool) -> pl.D
         return samples
     text = [pl.nth(number) for number, dtype in enumerate(samples.dtypes) if number and dtype == pl.String]
     samples = samples.with_columns(clean_text(column) for column in text)
-    spellings: dict[str, str] = {}
-    for trait, patterns in {
-        "sex": ["sex", "gender", "female"],
-        "age": ["age", AGE_NAME],
-        "platform": ["platform"],
-    }.items():
+    for trait, patterns in TRAIT_NAMES.items():
         found = [name for pattern in patterns for name in samples.columns[1:] if re.fullmatch(pattern, words(name))]
         if not found:
             continue
         name = trait if trait in found else found[0]
         if trait == "platform":
-            values = [value and spellings.setdefault(_plain(value), value) for value in samples[name].cast(pl.String)]
+            values = _spelled_alike(samples[name].cast(pl.String).to_list())
         elif trait == "sex":
             values = _converted(label, samples, name, _sex_from_female if words(name) == "female" else _sex, strict)
         else:

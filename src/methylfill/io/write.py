@@ -1,5 +1,7 @@
 """Write a matrix or a table in the format that its extension names. Cheap to import."""
 
+import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +36,18 @@ def check_layer(path: Path, layer: str) -> str:
     return check_output(path, MATRIX_EXTENSIONS if layer == "betas" else TABLE_EXTENSIONS)
 
 
+def _write_h5ad(dataset: "Dataset", path: Path) -> None:
+    from methylfill.io.h5ad import write_h5ad
+
+    try:
+        write_h5ad(dataset, path)
+    except (OSError, RuntimeError) as fault:
+        # HDF5 buries a full disk in a long message, and in a RuntimeError if it comes as the file closes.
+        if number := re.search(r"errno = (\d+)", str(fault)):
+            raise OSError(int(number[1]), os.strerror(int(number[1]))) from fault
+        raise
+
+
 def write(dataset: "Dataset", path: Path, layer: str = "betas") -> None:
     """An h5ad holds every layer. Any other format holds one, with a row per CpG."""
     from methylfill.io.layers import layer_frames
@@ -42,9 +56,7 @@ def write(dataset: "Dataset", path: Path, layer: str = "betas") -> None:
     extension = check_layer(path, layer)
     with atomic_file(path) as partial:
         if extension == ".h5ad":
-            from methylfill.io.h5ad import write_h5ad
-
-            write_h5ad(dataset, partial)
+            _write_h5ad(dataset, partial)
         else:
             names = ["probe_id", *dataset.samples["sample_id"]]
             write_frames(names, layer_frames(dataset, layer), partial, extension)
