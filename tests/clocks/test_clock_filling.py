@@ -140,6 +140,14 @@ def test_a_large_matrix_is_read_once_and_only_a_part_is_filled(monkeypatch):
     assert shapes == [(12, 207)]
 
 
+def test_batches_of_samples_fill_even_a_cpg_that_one_sample_has(monkeypatch):
+    monkeypatch.setattr(complete, "BATCH_SAMPLES", 6)
+    monkeypatch.setattr(complete, "BATCH_CELLS", 1)
+    scores = hannum(with_gaps(slice(1, None), 3))
+    assert scores["score"].to_numpy() == pytest.approx(TRUTH, abs=0.2 * abs(HANNUM.weights[3]))
+    assert (scores["upper"] > scores["lower"]).to_list() == [False] + [True] * 11
+
+
 def test_the_context_holds_the_neighbours_of_clock_cpgs(monkeypatch):
     monkeypatch.setattr(context, "MOST_CPGS", 40)
     positions = np.random.default_rng(0).permutation(1000) * 10

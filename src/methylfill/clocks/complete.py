@@ -1,5 +1,6 @@
 """Give every clock CpG a value and a standard error."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,10 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 from methylfill.qc.gaps import find_gaps
 from methylfill.qc.sex import LETTERS
+
+# Batches bound the memory, and the cost of a covariance between samples.
+BATCH_SAMPLES = 256
+BATCH_CELLS = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,23 +70,37 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptio
     evidence = Dataset(dataset.measured(), samples, dataset.cpgs, depth=dataset.depth, meta=meta)
     fillable = needed & (kinds >= min(GAP_KINDS)) & (kinds <= max(GAP_KINDS))
 
-    def filled(cells: Mask, options: FillOptions) -> Dataset:
-        its_kinds = [kind for kind in GAP_KINDS if (cells & (kinds == np.uint8(kind))).any()]
-        return fill(evidence, options, its_kinds)
+    def kinds_of(cells: Mask) -> list[Source]:
+        return [kind for kind in GAP_KINDS if (cells & (kinds == np.uint8(kind))).any()]
 
     values = np.asarray(dataset.betas)
-    errors = np.zeros_like(values) if dataset.error is None else np.asarray(dataset.error)
+    errors = np.zeros_like(values) if dataset.error is None else np.array(dataset.error)
     other_kinds = [kind for kind in GAP_KINDS if filling.method_for(kind.name.lower()) != "boost"]
     if other_kinds and (cells := fillable & in_matrix & (source == Source.MISSING) & np.isin(kinds, other_kinds)).any():
-        values = np.where(cells, np.asarray(filled(cells, replace(filling, max_error=None)).betas), values)
+        values = np.where(
+            cells, np.asarray(fill(evidence, replace(filling, max_error=None), kinds_of(cells)).betas), values
+        )
 
     unshared = fillable & (kinds == np.uint8(Source.UNSHARED))
     drifts = drifts_of(evidence, filling.reference) if unshared.any() else []
     beyond_panel = unshared & ~drifts[0].covered if len(drifts) > 1 else np.zeros_like(unshared)
-    centres, unsettled = values, fillable & (np.isnan(values) | ~(errors > 0))
+    centres, unsettled = values.copy(), fillable & (np.isnan(values) | ~(errors > 0))
     for cells, reference in ((unsettled & ~beyond_panel, filling.reference), (unsettled & beyond_panel, "blood")):
         if cells.any():
-            boosted = filled(cells, FillOptions(reference=reference, seed=filling.seed))
-            centres = np.where(cells, np.asarray(boosted.betas), centres)
-            errors = errors if boosted.error is None else np.where(cells, np.asarray(boosted.error), errors)
+            options = FillOptions(reference=reference, seed=filling.seed)
+            for rows, boosted in _in_batches(evidence, options, kinds_of(cells)):
+                centres[rows] = np.where(cells[rows], np.asarray(boosted.betas), centres[rows])
+                if boosted.error is not None:
+                    errors[rows] = np.where(cells[rows], np.asarray(boosted.error), errors[rows])
     return Completed(evidence, kinds, values, centres, errors, drifts)
+
+
+def _in_batches(evidence: Dataset, options: FillOptions, kinds: list[Source]) -> Iterator[tuple[Ints, Dataset]]:
+    """Each batch has its share of every group. A CpG that few samples have may be a rarer kind of gap in a batch."""
+    samples, cpgs = evidence.shape
+    batches = -(-samples // max(BATCH_SAMPLES, BATCH_CELLS // cpgs))
+    order = np.argsort(evidence.samples["platform"].to_numpy(), kind="stable")
+    kinds = kinds if batches == 1 else [kind for kind in GAP_KINDS if kind >= kinds[0]]
+    for batch in range(batches):
+        rows = np.sort(order[batch::batches])
+        yield rows, fill(evidence.take(rows), options, kinds)

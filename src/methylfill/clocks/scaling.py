@@ -1,6 +1,6 @@
 """What a clock does to betas before it weighs them, and which samples have too little data for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from methylfill.clocks.model import Doubles
 from methylfill.grid import Floats
 from methylfill.qc.phrases import percent
 
-USUAL_SHARE = 0.8  # A gap in a background probe that so many samples have takes their mean, as in DunedinPACE's code.
+USUAL_SHARE = 0.8
+MOST_REPLACED = 0.01
 
 
 def refusals(name: str, layout: Layout, extract: Extract) -> list[str | None]:
@@ -45,16 +46,30 @@ def scaled(name: str, layout: Layout, extract: Extract, tables: Sequence[Floats]
     if scaling == "none":
         return betas.astype(np.float64)
     result = np.full(betas.shape, np.nan)
-    means = layout.background_means[layout.background >= 0]
-    counts = np.count_nonzero(~np.isnan(extract.background), axis=0)
-    sums = np.add.reduce(extract.background, axis=0, dtype=np.float64, where=~np.isnan(extract.background))
-    usual = np.where(counts >= USUAL_SHARE * len(extract.background), sums / np.maximum(counts, 1), np.nan)
-    for sample, own in enumerate(extract.background):
-        background = np.where(np.isnan(own), usual.astype(np.float32), own)
-        measured = ~np.isnan(background)
-        if measured.any():
-            result[:, sample] = _quantiles(betas[:, sample], np.sort(background[measured]), means[measured])
+    for sample, background in enumerate(_backgrounds(layout, extract)):
+        known = ~np.isnan(background)
+        if known.any():
+            result[:, sample] = _quantiles(betas[:, sample], np.sort(background[known]), layout.background_means[known])
     return np.where(np.isnan(betas), np.nan, result)
+
+
+def _backgrounds(layout: Layout, extract: Extract) -> Iterator[Floats]:
+    """Each sample's background. A gap takes the cohort's mean if most samples have the probe, as the authors' does.
+
+    They put the published mean in place of every other probe. That is followed while those are few, so that scores
+    equal theirs. For the 13% that EPICv2 lacks it lowers a score by 0.03, so then they stay empty.
+    """
+    present, measured = layout.background >= 0, ~np.isnan(extract.background)
+    counts, usual = measured.sum(axis=0), np.full(len(present), np.nan, np.float32)
+    sums = np.add.reduce(extract.background, axis=0, dtype=np.float64, where=measured)
+    usual[present] = np.where(counts >= USUAL_SHARE * len(measured), sums / np.maximum(counts, 1), np.nan)
+    rare = np.isnan(usual)
+    replaced = rare if rare.mean() <= MOST_REPLACED else np.zeros_like(rare)
+    for own, its_measured in zip(extract.background, measured, strict=True):
+        background = usual.copy()
+        background[present] = np.where(its_measured, own, usual[present])
+        background[replaced] = layout.background_means[replaced]
+        yield background
 
 
 def _whole_array(extract: Extract) -> tuple[Doubles, Doubles, Doubles]:
