@@ -33,6 +33,7 @@ class Sites:
     on_x: Mask
     on_y: Mask
     methylation: Mask  # False for SNP and control probes.
+    non_cpg: Mask  # ch. probes: cytosines outside CpGs, which are rarely methylated.
 
     @classmethod
     def of(cls, cpgs: pl.DataFrame) -> Self:
@@ -52,6 +53,7 @@ class Sites:
             on_x=np.isin(chrom, (names == "chrX").arg_true().to_numpy()),
             on_y=np.isin(chrom, (names == "chrY").arg_true().to_numpy()),
             methylation=~cpgs["probe_id"].str.contains(NOT_METHYLATION).to_numpy(),
+            non_cpg=cpgs["probe_id"].str.starts_with("ch.").to_numpy(),
         )
 
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """Put an imputer's estimates into a new dataset, and note in each cell where its value came from."""
 
 import tempfile
+import weakref
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ class Estimates:
         self.has_errors = False
         self._width = shape[1]
         self._spool = tempfile.SpooledTemporaryFile(grid.MEMORY_CELLS)  # noqa: SIM115
+        weakref.finalize(self, self._spool.close)
         self._extents: list[list[tuple[int, int]]] = [[] for _ in self.blocks]
 
     def add(self, cells: Cells) -> None:

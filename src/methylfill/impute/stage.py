@@ -14,16 +14,19 @@ from methylfill.dataset import GAP_KINDS, Dataset, Source
 from methylfill.errors import MethylfillError
 from methylfill.genome.sites import Sites
 from methylfill.grid import sample_blocks
+from methylfill.impute.check import self_check
+from methylfill.impute.model_file import read_model, write_model
 from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Problem, Solution
 from methylfill.impute.record import Estimates, record
 from methylfill.impute.registry import METHODS, Method
+from methylfill.impute.routing import check_routing, note_fallbacks
 from methylfill.parallel import thread_map
 from methylfill.qc.gaps import find_gaps
 from methylfill.reference.load import load_panel
 
 
-def fill(dataset: Dataset, options: FillOptions, kinds: Sequence[Source] = GAP_KINDS) -> Dataset:
+def fill(dataset: Dataset, options: FillOptions, kinds: Sequence[Source] = GAP_KINDS, *, check: bool = True) -> Dataset:
     """Fill the open gaps of these kinds in an annotated dataset.
 
     `meta["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
@@ -40,12 +43,13 @@ def fill(dataset: Dataset, options: FillOptions, kinds: Sequence[Source] = GAP_K
     ]
     for method, _ in plan:
         _check_needs(method, sites, options)
+    dataset = check_routing(dataset, options, [method.name for method, _ in plan], kinds)
     if not plan:
-        filled, cells = record(problem, Estimates(dataset.shape), None)
+        filled, cells = record(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
         return filled.with_meta(cells=cells)
     for method, its_kinds in plan:
-        dataset = _run(method, replace(problem, dataset=dataset, kinds=its_kinds), options, gaps)
-    return dataset
+        dataset = _run(method, replace(problem, dataset=dataset, kinds=its_kinds), options, gaps, check)
+    return note_fallbacks(dataset)
 
 
 def open_gaps(problem: Problem) -> dict[Source, int]:
@@ -83,18 +87,23 @@ def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
         raise MethylfillError(f"--max-error needs error bars, which {method.name} does not give. Use the method boost.")
 
 
-def _run(method: Method, problem: Problem, options: FillOptions, gaps: dict[Source, int]) -> Dataset:
+def _run(method: Method, problem: Problem, options: FillOptions, gaps: dict[Source, int], check: bool) -> Dataset:
     if "reference" in method.needs or (method.name == "boost" and Source.UNSHARED in problem.kinds):
         problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
+    if options.model and "model" in method.options:
+        problem = replace(problem, model=read_model(options.model))
     solve, estimates = imputer(method), Estimates(problem.shape)
     names = [kind.name.lower() for kind in problem.kinds]
-    description = f"Filling {' and '.join(names)} gaps with {method.name}"
+    description = f"Filling {', '.join(names)} gaps with {method.name}"
     with threadpool_limits(1), progress.step(description, sum(gaps[kind] for kind in problem.kinds)) as advance:
         solution = solve(problem, options)
         for cells in solution.cells:
             estimates.add(cells)
             advance(len(cells.values))
+        checks = self_check(replace(problem, model=None), solve, options) if check and getattr(options, "self_check", True) and method.name != "boost" else {}
     filled, counts = record(problem, estimates, options.max_error)
+    if options.save_model and solution.model:
+        write_model(solution.model, options.save_model)
 
     stages: dict[str, Any] = dict(filled.meta.get("stages", {}))
     for kind, name in zip(problem.kinds, names, strict=True):
@@ -104,6 +113,7 @@ def _run(method: Method, problem: Problem, options: FillOptions, gaps: dict[Sour
             "seed": options.seed,
             "reference": problem.panel and {"name": problem.panel.name, "sha256": problem.panel.checksum},
             "gaps": gaps[kind],
+            **({"check": checks[name]} if name in checks else {}),
             **solution.details.get(name, {}),
         }
     return filled.with_meta(stages=stages, cells=counts)

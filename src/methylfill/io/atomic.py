@@ -11,9 +11,10 @@ from methylfill.errors import MethylfillError
 
 def refuse_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     existing = [output for output in outputs if output.exists()]
-    for source in inputs:
+    for source in filter(Path.exists, inputs):
         for output in existing:
-            if source.exists() and any(output.samefile(path) for path in (source, *source.resolve().parents)):
+            holds_input = any(output.samefile(path) for path in (source, *source.resolve().parents))
+            if holds_input or (output.is_file() and source.resolve() in output.resolve().parents):
                 raise MethylfillError(
                     f"{output}: writing here would overwrite the input {source}. Choose another output."
                 )

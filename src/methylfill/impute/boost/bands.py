@@ -1,6 +1,7 @@
 """Overlapping bands of beta: unmethylated, mixed and methylated CpGs each vary between samples in their own way."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -62,30 +63,7 @@ class Spread:
         sd = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / np.maximum(count - 1, 1))
         return cls(seen, count, mean, sd, deviations)
 
-    @property
+    @cached_property
     def scale(self) -> Floats:
         """The unit of residuals. Few values say little of the SD, so the floor rises."""
         return self.sd + 0.02 + 0.1 / np.square(np.maximum(self.count, 1))
-
-
-@dataclass(frozen=True, eq=False)
-class Habits:
-    """How each sample strays from its linear estimate, by band: some are noisy, and tumours stray one way."""
-
-    size: Floats  # samples × bands
-    lean: Floats
-
-    BANDS = 5
-
-    @classmethod
-    def of(cls, residuals: Floats, seen: Mask, spread: Spread) -> Self:
-        bands = band_weights(spread.mean, cls.BANDS).T
-        scaled = residuals * seen / spread.scale
-        typical = np.abs(scaled).sum() / max(np.count_nonzero(seen), 1) + 1e-3
-        count = seen.astype(np.float32) @ bands + 10
-        size = (np.abs(scaled) @ bands + 10 * typical) / count
-        return cls(np.log(size).astype(np.float32), np.sign(scaled) @ bands / count)
-
-    def at(self, samples: Ints, level: Floats) -> list[Floats]:
-        bands = band_weights(level, self.BANDS).T
-        return [np.einsum("ij,ij->i", table.take(samples, axis=0), bands) for table in (self.size, self.lean)]

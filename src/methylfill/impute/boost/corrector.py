@@ -9,7 +9,7 @@ from methylfill.grid import Floats, Ints
 from methylfill.impute.boost.bands import FOLDS
 from methylfill.impute.boost.description import Description
 from methylfill.impute.boost.examples import Examples
-from methylfill.impute.boost.network import Network
+from methylfill.impute.boost.network import Lessons, Network
 
 FEWEST_TO_LEARN = 300
 FEWEST_TO_CALIBRATE = 20
@@ -17,7 +17,7 @@ CELLS_SHOWN = 600_000
 MOST_PASSES = 15
 HUBER = 0.15
 HELD_OUT_DRAWS = 50_000
-SMALLEST_ERROR = 1e-4
+SMALLEST_ERROR, LARGEST_ERROR = 1e-4, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Corrector:
     def _finish(self, cells: Description, outputs: Floats) -> tuple[Floats, Floats]:
         values = (cells.base + cells.scale * outputs[0] * self.trust).clip(0, 1)
         errors = cells.scale * np.exp(outputs[1].clip(-8, 5)) * self.error_factor
-        return values, errors.clip(SMALLEST_ERROR, 0.5)
+        return values, errors.clip(SMALLEST_ERROR, LARGEST_ERROR)
 
     @classmethod
     def fit(
@@ -58,43 +58,43 @@ class Corrector:
         """`squared` aims at the mean; otherwise the aim is near the median, which suits cohorts' long tails."""
         if examples is None or len(examples.truth) < FEWEST_TO_CALIBRATE:
             return cls(), None
-        cells, count = examples.description, len(examples.truth)
-        target = (examples.truth - cells.base) / cells.scale
-        # Few examples afford several members, which steadies the result and lets every example serve as unseen.
-        members = int(np.clip(CELLS_SHOWN // (count * 8), 1, FOLDS))
-        lessons = [np.flatnonzero(examples.fold != fold) for fold in range(members)]
-        unseen = np.flatnonzero(examples.fold < members)
-        if min(map(len, lessons)) < FEWEST_TO_LEARN or len(unseen) < FEWEST_TO_CALIBRATE:
-            corrector, unseen, outputs = cls(error_factor=1.0), np.arange(count), np.zeros((2, count), np.float32)
-        else:
-            weight = cells.scale * examples.trust
-            passes = min(MOST_PASSES, CELLS_SHOWN / len(lessons[0]))
-            network = Network.train(
-                cells.features, target, weight / weight.mean(), lessons, passes, 10 if squared else HUBER, random
-            )
-            outputs = network.outputs(cells.features[:, unseen])[examples.fold[unseen], :, np.arange(len(unseen))].T
-            shares = np.linspace(0, 1, 11, dtype=np.float32)
-            misses = np.abs(target[unseen] - shares[:, None] * outputs[0]) ** (2 if squared else 1) @ weight[unseen]
-            corrector = cls(network, float(shares[misses.argmin()]), 1.0)
-
-        estimate, error = corrector._finish(cells[unseen], outputs)
+        corrector, unseen, outputs = cls._learn(examples, squared, random)
+        cells = examples.description[unseen]
+        estimate, error = corrector._finish(cells, outputs)
         drawn = _draw_like(error, corrector.apply(real)[1], random)
-        truth, estimate, error, picked = examples.truth[unseen][drawn], estimate[drawn], error[drawn], unseen[drawn]
+        truth, estimate, error = examples.truth[unseen][drawn], estimate[drawn], error[drawn]
         factor = float(np.sqrt(np.square(truth - estimate).mean() / np.square(error).mean()))
-        error = (error * factor).clip(SMALLEST_ERROR, 0.5)
-        held_out = HeldOut(truth, estimate, error, cells.baseline[picked], examples.relation[picked], len(unseen))
+        error = (error * factor).clip(SMALLEST_ERROR, LARGEST_ERROR)
+        held_out = HeldOut(truth, estimate, error, cells.baseline[drawn], examples.relation[unseen][drawn], len(unseen))
         return replace(corrector, error_factor=factor), held_out
+
+    @classmethod
+    def _learn(cls, examples: Examples, squared: bool, random: np.random.Generator) -> tuple[Self, Ints, Floats]:
+        """The corrector, the examples that one of its members has not seen, and that member's outputs for them."""
+        cells, count = examples.description, len(examples.truth)
+        # Few examples afford several members, which steadies the result and lets every example serve as unseen.
+        members = [
+            np.flatnonzero(examples.fold != fold) for fold in range(np.clip(CELLS_SHOWN // (count * 5), 1, FOLDS))
+        ]
+        unseen = np.flatnonzero(examples.fold < len(members))
+        if min(map(len, members)) < FEWEST_TO_LEARN or len(unseen) < FEWEST_TO_CALIBRATE:
+            return cls(error_factor=1.0), np.arange(count), np.zeros((2, count), np.float32)
+        target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.trust
+        lessons = Lessons(cells.features, target, weight, 4 * float(target.std()) + 1e-3 if squared else HUBER)
+        network = Network.train(lessons, members, min(MOST_PASSES, CELLS_SHOWN / len(members[0])), random)
+        outputs = network.outputs(cells.features[:, unseen])[examples.fold[unseen], :, np.arange(len(unseen))].T
+        shares = np.linspace(0, 1.2, 13, dtype=np.float32)
+        misses = np.abs(target[unseen] - shares[:, None] * outputs[0]) ** (2 if squared else 1) @ weight[unseen]
+        return cls(network, float(shares[misses.argmin()]), 1.0), unseen, outputs
 
 
 def _draw_like(errors: Floats, real_errors: Floats, random: np.random.Generator) -> Ints:
     """Indices into `errors`, drawn so that their predicted errors are spread like those of the real gaps."""
-    strata = np.array_split(np.argsort(errors, kind="stable"), int(np.clip(len(errors) // 200, 1, 20)))
+    strata = np.array_split(np.argsort(errors, kind="stable"), np.clip(len(errors) // 200, 1, 20))
     edges = [errors[stratum[0]] for stratum in strata[1:]]
-    if len(set(edges)) < len(edges) or np.ptp(errors) == 0:
+    if len(set(edges)) < len(edges):
         strata, edges = [np.arange(len(errors))], []
     shares = np.bincount(np.searchsorted(edges, real_errors), minlength=len(strata)) / len(real_errors)
-    drawn = [
-        np.resize(random.permutation(stratum), round(share * HELD_OUT_DRAWS))
-        for stratum, share in zip(strata, shares, strict=True)
-    ]
+    counts = np.rint(shares * HELD_OUT_DRAWS).astype(int)
+    drawn = [np.resize(random.permutation(stratum), count) for stratum, count in zip(strata, counts, strict=True)]
     return random.permutation(np.concatenate(drawn))

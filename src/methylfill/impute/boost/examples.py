@@ -16,7 +16,7 @@ from methylfill.parallel import thread_map
 MOST_EXAMPLES = 120_000
 MOST_CELLS_DESCRIBED = 1 << 23
 ROUNDS = 8  # Each hides its own eighth.
-COPIED_SHARE = 0.25  # Of the windows, whose hidden cells copy a stretch of real gaps.
+COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,23 +100,30 @@ def _hide(
     starts = random.integers(real.tile.width, size=windows)
     stretch = ((starts[:, None] + np.arange(window)) % real.tile.width).ravel()[: tile.width]
     gappy = real.cells.any(axis=0)
-    model = np.where(copying, stretch, random.choice(np.flatnonzero(gappy), tile.width))
+    model = np.where(copying & gappy[stretch], stretch, random.choice(np.flatnonzero(gappy), tile.width))
     if evidence == Evidence.SAMPLES:
-        hidden = np.where(copying, real.cells.take(stretch, axis=1), drawn)
+        hidden = drawn | (copying & real.cells.take(stretch, axis=1))
         masked = tile.hiding(hidden)
     else:
-        chosen = np.where(copying, gappy[stretch], drawn[0])
+        chosen = drawn[0] | (copying & gappy[stretch])
         kinds = np.full_like(tile.group_kinds, Source.UNSHARED)
         if evidence == Evidence.GROUPS:
             kinds = real.tile.group_kinds[:, model]
             chosen &= (tile.group_kinds <= kinds).all(axis=0)  # It must have the groups that are to be its donors.
         hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[router.groups]
-        no_reference = chosen & np.isnan(real.tile.panel).all(axis=0)[model]
+        # Measured CpGs that the reference lacks are the truer examples, so it is hidden only to make up their number.
+        real_share = np.isnan(real.tile.panel).all(axis=0)[gappy].mean()
+        own_share = (
+            np.isnan(tile.panel).all(axis=0)[(tile.values == tile.values).any(axis=0)].mean()
+            if hidden.any() and np.isfinite(tile.values).any()
+            else 1
+        )
+        no_reference = chosen & (random.random(tile.width) * (1 - own_share) < real_share - own_share)
         masked = replace(
             tile.hiding(hidden),
             group_kinds=np.where(chosen, kinds, tile.group_kinds),
             panel=np.where(no_reference, np.float32(np.nan), tile.panel),
         )
     # A long stretch hides many cells, but is to give no more examples than any other window.
-    thinning = min(1, 1.5 / ROUNDS / (real.cells.mean() if evidence == Evidence.SAMPLES else gappy.mean()))
-    return masked, hidden & (tile.values == tile.values) & (~copying | (random.random(tile.width) < thinning))
+    thinning = min(1, 1 / ROUNDS / (real.cells.mean() if evidence == Evidence.SAMPLES else gappy.mean()))
+    return masked, hidden & (tile.values == tile.values) & (drawn | (random.random(tile.width) < thinning))

@@ -5,67 +5,83 @@ from typing import Self
 
 import numpy as np
 
-from methylfill.grid import Floats, Ints
+from methylfill.grid import Floats, Ints, Mask
 from methylfill.impute.boost.tiles import Tile
 
-EACH_SIDE = 6
-LISTED_EACH_SIDE = 2
-REACHES = (50, 300, 2_000, 50_000)  # bp
-FARTHEST = 1e7
+REACHES = np.array([50, 300, 2_000, 50_000], np.float32)  # bp
+FARTHEST = 10**7
+
+
+def places(tile: Tile) -> Ints:
+    """Ascending positions in which no step, as from one chromosome to the next, is longer than FARTHEST."""
+    return np.cumsum(np.minimum(np.abs(np.diff(tile.coordinates, prepend=0)), FARTHEST))
 
 
 @dataclass(frozen=True, eq=False)
 class Flanks:
-    """Arrays are neighbours × cells, from the farthest on the left to the farthest on the right."""
+    """Arrays are neighbours × cells, nearest first, the closer side alternating with the farther."""
 
-    cells: Ints  # Flat indices into the tile.
+    samples: Ints  # per cell
+    cpgs: Ints
     distance: Floats
     trust: Floats  # 0 where there is no such neighbour.
-    kernels: list[Floats]
+    kernels: Floats  # reaches × neighbours × cells
 
     @classmethod
-    def of(cls, tile: Tile, samples: Ints, cpgs: Ints) -> Self:
-        measured = np.flatnonzero(tile.values == tile.values)
+    def of(cls, tile: Tile, known: Mask, samples: Ints, cpgs: Ints, each_side: int) -> Self:
+        """The neighbours of these cells among the `known` ones. No cell is its own neighbour."""
+        rows, columns = np.nonzero(known & ~tile.non_cpg)
         # Samples lie end to end on one axis, each too far from the next to give it neighbours.
-        places = np.cumsum(np.minimum(np.abs(np.diff(tile.coordinates, prepend=0)), int(FARTHEST)))
-        stride = places[-1] + int(FARTHEST)
-        rows, columns = np.divmod(measured, tile.width)
-        positions = np.pad(rows * stride + places[columns], EACH_SIDE, constant_values=-FARTHEST)
-        ranks = np.searchsorted(measured, samples * tile.width + cpgs) + np.arange(2 * EACH_SIDE)[:, None]
-        distance = np.minimum(np.abs(positions[ranks] - (samples * stride + places[cpgs])).astype(np.float32), FARTHEST)
-        cells = np.pad(measured, EACH_SIDE)[ranks]
+        along = places(tile)
+        stride = along[-1] + FARTHEST
+        positions = np.pad(rows * stride + along[columns], each_side, constant_values=-FARTHEST)
+        here, flat, cells = samples * stride + along[cpgs], rows * tile.width + columns, samples * tile.width + cpgs
+        left = np.searchsorted(flat, cells) + each_side - 1
+        right = left + 1 + (known[samples, cpgs] & ~tile.non_cpg[cpgs])
+        step = np.where(np.abs(here - positions[left]) <= np.abs(positions[right] - here), -1, 1)
+        closer, farther = np.where(step < 0, [left, right], [right, left])
+        ranks = np.stack([side for rank in range(each_side) for side in (closer + rank * step, farther - rank * step)])
+        distance = np.abs(positions[ranks] - here).astype(np.float32)
         trust = (distance < FARTHEST).astype(np.float32)
+        neighbours = np.pad(columns, each_side)[ranks]
         if tile.weights is not None:
-            trust *= tile.weights.take(cells)
+            trust *= tile.weights[samples, neighbours]
         # Capped, because numbers near float32's smallest are very slow to work with.
-        kernels = [trust * np.exp(np.maximum(distance * np.float32(-1 / reach), -30)) for reach in REACHES]
-        return cls(cells, distance, trust, kernels)
+        kernels = np.exp(np.maximum(distance * (-1 / REACHES)[:, None, None], np.full(len(cpgs), -30, np.float32)))
+        kernels *= trust
+        return cls(samples, neighbours, np.minimum(distance, FARTHEST), trust, kernels)
 
-    def gather(self, grid: Floats) -> tuple[Floats, Floats]:
-        """The neighbours' entries, 0 where there is none, and 1 where there is one."""
-        found = grid.take(self.cells)
-        exists = (found == found) & (self.trust > 0)
-        return np.where(exists, found, np.float32(0)), exists.astype(np.float32)
+    def gather(self, grid: Floats) -> Floats:
+        """The neighbours' entries, with 0 for NaN."""
+        return np.asarray(np.nan_to_num(grid, nan=0).take(self.samples * grid.shape[1] + self.cpgs))
 
-    def means(self, found: Floats, exists: Floats | None = None) -> list[Floats]:
+    def means(self, found: Floats, weights: Floats | Mask | None = None) -> Floats:
         """Weighted means at each reach, drawn to 0 where the neighbours are far."""
-        kernels = self.kernels if exists is None else [kernel * exists for kernel in self.kernels]
-        return [np.einsum("ij,ij->j", kernel, found) / (kernel.sum(axis=0) + 0.05) for kernel in kernels]
+        if weights is None:
+            return np.asarray(np.einsum("kij,ij->kj", self.kernels, found) / (self.kernels.sum(axis=1) + 0.05))
+        weights = weights.astype(np.float32, copy=False)
+        total = np.einsum("kij,ij->kj", self.kernels, weights)
+        return np.asarray(np.einsum("kij,ij->kj", self.kernels, found * weights) / (total + 0.05))
 
-    def nearest(self, found: Floats) -> list[Floats]:
-        """The nearest entries, the closer side first, each fading with distance."""
-        return self._closer_first(found / (1 + self.distance / 3000))
+    def nearest(self, found: Floats, count: int) -> Floats:
+        """The nearest entries, each fading with distance."""
+        return found[:count] * (self.trust[:count] > 0) / (1 + self.distance[:count] / 3000)
 
-    def layout_features(self) -> list[Floats]:
-        sums = [np.log(kernel.sum(axis=0) + 0.05) for kernel in self.kernels]
-        return [*self._closer_first(np.log(self.distance + 10)), *self._closer_first(self.trust)[:2], *sums]
-
-    def value_features(self, found: Floats) -> list[Floats]:
-        middle = self.means(found)
-        variation = self.means(np.abs(found - middle[2]))
-        return [*self.nearest(found), *middle, variation[1], variation[2]]
-
-    def _closer_first(self, entries: Floats) -> list[Floats]:
-        left_closer = self.distance[EACH_SIDE - 1] <= self.distance[EACH_SIDE]
-        pairs = [(entries[EACH_SIDE - 1 - rank], entries[EACH_SIDE + rank]) for rank in range(LISTED_EACH_SIDE)]
-        return [np.where(left_closer, *sides) for pair in pairs for sides in (pair, pair[::-1])]
+    def describe(self, found: Floats) -> list[Floats]:
+        """Features of the neighbours' values and layout. The first four are the means at each reach."""
+        means = self.means(found)
+        sides = [
+            np.einsum("ij,ij->j", self.kernels[2, side::2], found[side::2])
+            / (self.kernels[2, side::2].sum(axis=0) + 0.05)
+            for side in (0, 1)
+        ]
+        return [
+            *means,
+            *self.nearest(found, 4),
+            *self.means(np.abs(found - means[2]))[1:3],
+            np.minimum(*sides),
+            np.maximum(*sides),
+            *np.log(self.distance[:4] + 10),
+            *self.trust[:2],
+            *np.log(self.kernels.sum(axis=1) + 0.05),
+        ]

@@ -127,7 +127,7 @@ def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return noise, np.linalg.solve(np.linalg.cholesky(np.eye(FACTORS) + weighted @ loadings), weighted)
 
 
-def fit_gaussians(spread: Spread, usable: Mask, folds: Ints) -> tuple[list[Gaussian], Floats]:
+def fit_gaussians(spread: Spread, usable: Mask, folds: Ints) -> tuple[list[Gaussian], Floats, Floats]:
     """Fit by expectation-maximisation: on all CpGs, then without each fold. Also gives the residuals."""
     samples = len(spread.deviations)
     bands = band_weights(spread.mean, band_count(np.count_nonzero(usable), samples))
@@ -144,7 +144,7 @@ def fit_gaussians(spread: Spread, usable: Mask, folds: Ints) -> tuple[list[Gauss
         _moments(completed[:, cpgs], residuals[:, cpgs], spread.seen[:, cpgs], weight[:, cpgs])
         for cpgs in fold_members(folds)
     ]
-    return [Gaussian.from_moments(moments) for moments in leave_each_fold_out(np.stack(by_fold))], residuals
+    return [Gaussian.from_moments(moments) for moments in leave_each_fold_out(np.stack(by_fold))], residuals, completed
 
 
 def _moments(completed: Floats, residuals: Floats, seen: Mask, weight: Floats) -> np.ndarray:

@@ -9,13 +9,14 @@ import numpy as np
 from methylfill.dataset import Source
 from methylfill.grid import Ints
 from methylfill.impute.assessment import assess
+from methylfill.impute.boost.alone import Alone
 from methylfill.impute.boost.bands import FOLDS
 from methylfill.impute.boost.corrector import Corrector, HeldOut
 from methylfill.impute.boost.description import Description
 from methylfill.impute.boost.examples import RealGaps, make_examples
 from methylfill.impute.boost.routing import Evidence, Router, route_code
 from methylfill.impute.boost.tiles import Genome, Tile
-from methylfill.impute.boost.variants import Alone, Blocked, Scattered, Variant
+from methylfill.impute.boost.variants import Blocked, Scattered, Variant
 from methylfill.impute.problem import Cells, Problem
 from methylfill.parallel import thread_map
 
@@ -105,7 +106,7 @@ def _fit_part(
     if evidence == Evidence.SAMPLES:
         variants = Scattered.fit(training, folds)
     elif evidence == Evidence.ALONE:
-        variants = Alone.fit(training, folds)
+        variants = Alone.fit(training)
     else:
         patterns = (
             router.patterns if evidence == Evidence.GROUPS else np.zeros((1, len(training.group_kinds)), np.bool_)

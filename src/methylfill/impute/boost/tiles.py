@@ -25,8 +25,10 @@ class Tile:
     weights: Floats | None  # samples × CpGs: how far each value's read depth lets it be trusted. None for arrays.
     panel: Floats  # donors × CpGs
     group_kinds: NDArray[np.uint8]  # groups × CpGs, as in Gaps
+    ranks: Ints  # The place in genome order.
     coordinates: NDArray[np.int64]
     relation: Ints
+    non_cpg: Mask
     chromosome: Ints  # AUTOSOME, CHR_X or CHR_Y
 
     @property
@@ -91,7 +93,7 @@ class Genome:
 
     def __getitem__(self, span: slice) -> Tile:
         problem, cpgs = self._problem, self.order[span]
-        sites = problem.sites[cpgs]
+        sites, ranks = problem.sites[cpgs], np.arange(span.start, span.stop)
         weights = None
         if self._depth is not None:
             depth = self._depth[:, span].astype(np.float32)
@@ -101,8 +103,10 @@ class Genome:
             weights=weights,
             panel=np.empty((0, len(cpgs)), np.float32) if problem.panel is None else problem.panel.betas[:, cpgs],
             group_kinds=problem.gaps.group_kinds[:, cpgs],
-            coordinates=np.where(sites.placed, sites.coordinates(), -FAR * (1 + np.arange(span.start, span.stop))),
+            ranks=ranks,
+            coordinates=np.where(sites.placed, sites.coordinates(), -FAR * (1 + ranks)),
             relation=sites.relation,
+            non_cpg=sites.non_cpg,
             chromosome=np.int8(CHR_X) * sites.on_x + np.int8(CHR_Y) * sites.on_y,
         )
 
