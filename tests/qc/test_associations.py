@@ -50,6 +50,7 @@ def test_columns_that_cannot_be_tested_are_left_out():
     found = table(
         np.arange(8.0),
         name=list("abcdefgh"),
+        tube=range(101, 109),
         constant=["x"] * 8,
         empty=pl.Series([None] * 8, dtype=pl.String),
         age=[np.nan, *range(7)],

@@ -139,6 +139,8 @@ def test_missingness_that_follows_a_group_is_named():
     betas = bimodal(20, lost=np.tile([0.01, 0.04], 10)[:, None])
     found = found_in(dataset_of(betas, {"group": ["a", "b"] * 10, "half": ["x"] * 10 + ["y"] * 10}))
     assert list(found) == ["uneven-missingness:group"]
+    slight = bimodal(20, lost=np.tile([0, 0.003], 10)[:, None])
+    assert found_in(dataset_of(slight, {"group": ["a", "b"] * 10})) == {}
 
 
 @pytest.mark.parametrize("cohort", ["colon", "glioma", "liver", "blood", "cortex"])

@@ -64,10 +64,17 @@ def _traits(sheet: pl.DataFrame) -> Iterator[Trait]:
         text = column.cast(pl.String).replace(["", "NaN"], None)
         known, text = text.is_not_null().to_numpy(), text.drop_nulls()
         numbers, levels = text.cast(pl.Float64, strict=False), text.n_unique()
-        if not numbers.has_nulls() and (levels > MOST_NUMBER_LEVELS or (column.name == "age" and levels > 2)):
-            yield Trait(column.name, known, _ranks(numbers.to_numpy())[:, None])
+        if not numbers.has_nulls() and levels > (2 if column.name == "age" else MOST_NUMBER_LEVELS):
+            if column.name == "age" or not _is_numbering(numbers.to_numpy()):
+                yield Trait(column.name, known, _ranks(numbers.to_numpy())[:, None])
         elif 2 <= levels <= min(MOST_LEVELS, max(2, len(text) / 2)):
             yield Trait(column.name, known, _indicators(text.rank("dense").to_numpy()))
+
+
+def _is_numbering(numbers: Doubles) -> bool:
+    """Whether the values only count off people or tubes: 1, 2, 3 and so on."""
+    distinct = np.unique(numbers)
+    return len(distinct) > min(MOST_LEVELS, len(numbers) / 3) and bool((np.diff(distinct) == 1).all())
 
 
 def _indicators(codes: Ints) -> Doubles:

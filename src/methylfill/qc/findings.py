@@ -14,6 +14,7 @@ Finding = tuple[str, str, Literal["warning", "info"]]
 
 SIGNIFICANT = 0.05
 CONFOUNDED = 0.5  # Strength; 1 means that the platform and the column cannot be told apart.
+NEGLIGIBLE = 0.01  # A share of the CpGs.
 LARGEST_MASK = 0.3  # Twice what sesame masks.
 
 
@@ -83,6 +84,8 @@ def _confounding(quality: Quality) -> Iterator[Finding]:
 
 
 def _uneven_missingness(quality: Quality) -> Iterator[Finding]:
+    if quality.samples.filter(pl.col("dropout") >= NEGLIGIBLE).is_empty():
+        return
     uneven = quality.associations.filter(pl.col("p_adjusted") < SIGNIFICANT, test="missingness")
     for column, p_value in uneven.select("column", "p_adjusted").rows():
         start = f"The share of sporadic gaps differs by '{column}' (permutation test of samples, p = {p_value:.2g})."
@@ -97,7 +100,7 @@ def _design_masks(quality: Quality) -> Iterator[Finding]:
     names, several = quality.samples["sample_id"], len(quality.listings) > 1
     for number, found in enumerate(quality.listings, 1):
         share = found.masked / found.probes
-        if share < 0.01:
+        if share < NEGLIGIBLE:
             continue
         code, empty = f"design-mask:{number}" if several else "design-mask", f"{found.masked:,}"
         empty += f" of {count(found.probes, 'listed CpG')} ({percent(share)})"

@@ -52,6 +52,10 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
         explained.add(filling.method)
     if not explained:
         methods.sentences.append("No value of the matrix was imputed.")
+    if dataset.meta.get("cells", {}).get("too_uncertain"):
+        limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.meta["stages"].values())
+        limit = listing(f"{limit:g}" for limit in limits if limit is not None)
+        methods.sentences.append(f"Imputed values with a standard error above {limit} were then discarded.")
     if empty := [f"{cells:,} ({why})" for why, cells in left_empty(dataset).items()]:
         methods.sentences.append(f"Cells left empty: {listing(empty)}.")
     if clocks:
