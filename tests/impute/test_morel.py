@@ -33,9 +33,19 @@ def test_knn(platforms):
     betas = with_blocks(TRUTH, platforms)
     betas[:, :20] = np.nan
     betas[::platforms, :20] = TRUTH[::platforms, :20]  # Only the first platform has these.
-    result = filled(on_platforms(betas, platforms), "morel-knn")
+    result = filled(on_platforms(betas, platforms), "morel-knn", neighbours=5)
     np.testing.assert_allclose(result.betas, by_pattern(betas, nearest_five), atol=1e-6)
     assert len(result.meta["stages"]["block"]["models"]) == {2: 2, 3: 4}[platforms]
+
+
+def test_knn_by_default_is_the_mean_of_many_fits_on_three_quarters():
+    def blend(features, targets, queries):
+        order = np.square(queries[:, None] - features).sum(axis=2).argsort(axis=1)[:, :30]
+        drawn = (np.random.default_rng(0).random((2000, len(features))) < 0.75)[:, order]
+        return np.einsum("qn,qnt->qt", (drawn & (drawn.cumsum(axis=2) <= 5)).mean(axis=0) / 5, targets[order])
+
+    betas = with_blocks(TRUTH)
+    np.testing.assert_allclose(filled(on_platforms(betas, 2), "morel-knn").betas, by_pattern(betas, blend), atol=2e-3)
 
 
 @pytest.mark.parametrize("count", [1, 5, 40])
@@ -59,8 +69,10 @@ def test_svr(cost, margin):
 
 def test_rf():
     def predict(features, targets, queries):
-        forest = RandomForestRegressor(100, max_depth=30, min_samples_leaf=5, max_features=1, random_state=0)
-        return forest.fit(features, targets).predict(queries)
+        forest = RandomForestRegressor(100, max_depth=30, min_samples_leaf=5, max_features=2, random_state=0)
+        level, base = features.mean(axis=1, keepdims=True), queries.mean(axis=1, keepdims=True)
+        forest.fit(np.hstack([features - level, level]), targets - level)
+        return base + forest.predict(np.hstack([queries - base, base]))
 
     betas = with_blocks(TRUTH)
     result = filled(on_platforms(betas, 2), "morel-rf")
@@ -70,7 +82,7 @@ def test_rf():
 @pytest.mark.parametrize("first", [None, "median"])
 def test_the_first_stage_feeds_the_model(first):
     blocks = with_blocks(TRUTH)
-    result = filled(on_platforms(with_gaps(blocks, 0.03), 2), "morel-knn", sporadic_method=first)
+    result = filled(on_platforms(with_gaps(blocks, 0.03), 2), "morel-knn", neighbours=5, sporadic_method=first)
     assert result.meta["stages"]["sporadic"]["method"] == (first or "buck")
     after_first = np.where(np.isnan(blocks), np.nan, result.betas)
     np.testing.assert_allclose(result.betas, by_pattern(after_first, nearest_five), atol=1e-6)
@@ -79,7 +91,7 @@ def test_the_first_stage_feeds_the_model(first):
 def test_platforms_that_share_cpgs_only_with_the_donors_get_a_model_each():
     betas = TRUTH.copy()
     betas[1::3, :300] = betas[2::3, 200:] = np.nan
-    result = filled(on_platforms(betas, 3), "morel-knn")
+    result = filled(on_platforms(betas, 3), "morel-knn", neighbours=5)
     for samples, examples in ((slice(1, 6, 3), slice(300, 500)), (slice(2, 6, 3), slice(0, 200))):
         expected = nearest_five(TRUTH[0::3, examples].T, TRUTH[samples, examples].T, TRUTH[0::3, 200:300].T)
         np.testing.assert_allclose(result.betas[samples, 200:300], expected.T, atol=1e-6)

@@ -70,7 +70,7 @@ def cohort_at(problem: Problem, block: slice) -> Cohort:
 def training_cohort(problem: Problem, most: int | None, seed: int) -> Cohort:
     """A seeded choice among the CpGs that some sample has."""
     samples, present = problem.shape[0], problem.gaps.present
-    cpgs = draw_cpgs(present.any(axis=0), most or max(TRAINING_CELLS // samples, 10_000), seed)
+    cpgs = draw_cpgs(np.asarray(present.any(axis=0)), most or max(TRAINING_CELLS // samples, 10_000), seed)
     return Cohort(read_cpgs(problem.measured, problem.shape, cpgs), problem.gaps.groups, present[:, cpgs])
 
 
@@ -133,7 +133,7 @@ def _fill_rows(centred: Doubles, precision: Doubles, spread: Doubles | None) -> 
     missing, width = np.isnan(centred), len(precision)
     np.copyto(centred, 0, where=missing)
     pull, counts = centred @ precision, missing.sum(axis=1)
-    for count in np.flatnonzero(np.bincount(counts)[1:]) + 1:
+    for count in (np.flatnonzero(np.bincount(counts)[1:]) + 1).tolist():
         alike = np.flatnonzero(counts == count)
         for batch in spans(len(alike), max(1, SYSTEM_CELLS // count**2)):
             rows = alike[batch, None]
@@ -159,7 +159,7 @@ class Scheme:
     def fit(self, cohort: Cohort, rounds: int, tolerance: float) -> tuple[Normal, Floats, dict[str, Any]]:
         """Start from the CpG means, and then estimate the covariance and the gaps in turn."""
         samples, cpgs = cohort.values.shape
-        filled, gaps = mean_filled(cohort.values), max(1, np.count_nonzero(np.isnan(cohort.values)))
+        filled, gaps = mean_filled(cohort.values), int(np.isnan(cohort.values).sum())
         uncertainty, done = np.zeros((samples, samples)), 0
         while True:
             mean = filled.mean(axis=1, dtype=np.float64) * self.centred
@@ -187,7 +187,7 @@ def fit_and_fill(
     """
     refuse_size(name, problem.shape[0], MAX_SAMPLES, "samples")
     training = training_cohort(problem, options.training_cpgs, options.seed)
-    modelled = ~np.isnan(training.values).all(axis=1)
+    modelled = np.asarray(~np.isnan(training.values).all(axis=1))
     training = training.among(modelled)
     setting = {key: values[len(values) // 2] for key, values in choices.items()}
     if open_choices := {key: values for key, values in choices.items() if len(values) > 1}:
@@ -206,7 +206,7 @@ def fill_with(problem: Problem, complete: Callable[[Cohort], Floats], modelled: 
     def estimate(block: slice, samples: Ints, cpgs: Ints) -> Floats:
         needed = np.bincount(cpgs) > 0
         filled = complete(cohort_at(problem, block).at(np.flatnonzero(needed)).among(modelled))
-        values = filled[row_of[samples], (np.cumsum(needed) - 1)[cpgs]]
+        values: Floats = filled[row_of[samples], (np.cumsum(needed) - 1)[cpgs]]
         values[~modelled[samples]] = np.nan
         return values
 

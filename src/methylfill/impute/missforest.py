@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from methylfill.grid import Floats
 from methylfill.impute.forest import forest_predict
 from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Cells, Problem, Solution
@@ -25,24 +24,14 @@ def missforest(problem: Problem, options: FillOptions) -> Solution:
     counts = missing.sum(axis=1)
     turns = [sample for sample in np.argsort(counts, kind="stable") if 0 < counts[sample] < len(cpgs)]
 
-    def described(rows: Floats, sample: int) -> tuple[Floats, Floats]:
-        """Trees cannot add, so they see the other samples' mean and deviations from it, and predict a deviation."""
-        level = (rows.sum(axis=1) - rows[:, sample]) / (rows.shape[1] - 1)
-        features = rows - level[:, None]
-        features[:, sample] = level
-        return features, level
-
     rounds, converged = 0, False
     while rounds < (options.max_iterations or ROUNDS) and not converged:
         moved = 0.0
         for sample in turns:
             examples = filled[draw_cpgs(~missing[sample], options.training_cpgs or EXAMPLES, options.seed)]
-            features, level = described(examples, sample)
-            queries, base = described(filled[missing[sample]], sample)
-            deviations = (examples[:, sample] - level)[:, None]
-            estimate = (
-                base + forest_predict(features, deviations, queries, options, trees, EXAMPLES_PER_TREE, sample)[:, 0]
-            )
+            features, queries = (np.delete(rows, sample, axis=1) for rows in (examples, filled[missing[sample]]))
+            targets = examples[:, [sample]]
+            estimate = forest_predict(features, targets, queries, options, trees, EXAMPLES_PER_TREE, sample)[:, 0]
             moved += float(np.square(estimate - filled[missing[sample], sample]).sum())
             filled[missing[sample], sample] = estimate
         rounds, converged = rounds + 1, bool(moved <= counts.sum() * options.tolerance**2)

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from methylfill.errors import MethylfillError
@@ -25,9 +24,10 @@ def write_model(arrays: Mapping[str, NDArray[Any]], path: Path) -> None:
 def read_model(path: Path) -> dict[str, NDArray[Any]]:
     remedy = "Give --model a file that --save-model wrote."
     try:
-        with path.open("rb") as file, NpzFile(file, allow_pickle=False) as archive:
-            if sum(member.file_size for member in archive.zip.infolist()) > LARGEST_BYTES:
+        with ZipFile(path) as members:
+            if sum(member.file_size for member in members.infolist()) > LARGEST_BYTES:
                 raise ValueError("it holds more than 2 GB")
+        with np.load(path, allow_pickle=False) as archive:
             arrays = {name: np.asarray(archive[name]) for name in archive.files}
     except (OSError, ValueError, EOFError, MemoryError, BadZipFile) as fault:
         cause = getattr(fault, "strerror", None) or fault

@@ -40,7 +40,8 @@ def mean_of_nearest(values: Floats, order: Ints, weights: Floats, rows: Ints, co
         if done.any():
             result[cells[done]] = ratio(total[done], weight[done])
             left = np.flatnonzero(~done)
-            cells, rows, columns, total, weight, found = (x[left] for x in (cells, rows, columns, total, weight, found))
+            cells, rows, columns = cells[left], rows[left], columns[left]
+            total, weight, found = total[left], weight[left], found[left]
             if not len(left):
                 break
     return result

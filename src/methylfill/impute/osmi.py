@@ -1,5 +1,7 @@
 """OSMI: copy the nearest measured CpG of the same sample."""
 
+from functools import cached_property
+
 import numpy as np
 
 from methylfill.grid import Floats, Ints, Mask
@@ -53,13 +55,16 @@ class Tracks:
             values[empty] = found
         return values.take(self.site_of.take(cpgs))
 
+    @cached_property
+    def _by_track(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.track, kind="stable")
+        return order, self.track[order]
+
     def mean(self, row: Floats, cpgs: Ints) -> Floats:
-        """The mean of each CpG's track; NaN where it has none."""
-        if (self.track[cpgs] < 0).all():
-            return np.full(len(cpgs), np.nan, np.float32)
-        means = ratio(*(np.bincount(self.track + 1, part) for part in zeroed(row)))
-        means[0] = np.nan
-        return means[self.track[cpgs] + 1]
+        """The mean of each CpG's track. Few tracks are ever asked for, so only those are summed."""
+        (order, tracks), (needed, which) = self._by_track, np.unique(self.track[cpgs], return_inverse=True)
+        edges = zip(np.searchsorted(tracks, needed), np.searchsorted(tracks, needed, side="right"), strict=True)
+        return np.array([mean_of(row.take(order[start:stop])) for start, stop in edges])[which]
 
 
 def _solve(problem: Problem, options: FillOptions, islands_first: bool) -> Solution:

@@ -31,7 +31,7 @@ def _with_ridge(covariance: Doubles, cpgs: int) -> Doubles:
         squared_weights = np.mean(axes**2 @ inverse**2 / diagonal**2) - 1
         freedom = (spectrum * inverse).sum() * (samples - 1) / samples
         penalty = residual * freedom / (max(cpgs - freedom, 1) * max(squared_weights, 1 / samples))
-    return covariance + penalty * np.eye(samples)
+    return covariance + float(penalty) * np.eye(samples)
 
 
 def em(problem: Problem, options: FillOptions) -> Solution:

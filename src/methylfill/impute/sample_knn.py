@@ -31,7 +31,8 @@ class Ranking:
     def mean(self, values: Floats, samples: Ints, cpgs: Ints, neighbours: int, among: Mask | None = None) -> Floats:
         order, weights = self.order, self.weights
         if among is not None and not among.all():
-            order, weights = (table[among[self.order]].reshape(len(table), -1) for table in (order, weights))
+            kept = among[order]
+            order, weights = order[kept].reshape(len(kept), -1), weights[kept].reshape(len(kept), -1)
         return mean_of_nearest(values, order, weights, samples, cpgs, neighbours)
 
     def mean_in(self, cohort: Cohort, samples: Ints, cpgs: Ints, neighbours: int) -> Floats:
@@ -61,8 +62,8 @@ def _within_cohort(name: str, problem: Problem, options: FillOptions, weighted: 
 
     def choose() -> int:
         trial, truth = training_cohort(problem, None, options.seed).hiding(options.seed)
-        hidden = np.nonzero(np.isnan(trial.values) & ~np.isnan(truth))
-        return best_of(NEIGHBOURS, lambda count: ranking.mean_in(trial, *hidden, count), truth[hidden])
+        samples, cpgs = np.nonzero(np.isnan(trial.values) & ~np.isnan(truth))
+        return best_of(NEIGHBOURS, lambda count: ranking.mean_in(trial, samples, cpgs, count), truth[samples, cpgs])
 
     neighbours = options.neighbours or choose()
     return by_cpgs(
@@ -99,8 +100,8 @@ def ref_knn(problem: Problem, options: FillOptions) -> Solution:
         eligible = in_panel & problem.gaps.present.any(axis=0)
         chosen = draw_cpgs(eligible, max(1, TRIAL_CELLS // problem.shape[0]), options.seed)
         truth = read_cpgs(problem.measured, problem.shape, chosen)
-        measured, donors = np.nonzero(~np.isnan(truth)), panel.take(chosen, axis=1)
-        return best_of(NEIGHBOURS, lambda count: ranking.mean(donors, *measured, count), truth[measured])
+        (samples, cpgs), donors = np.nonzero(~np.isnan(truth)), panel.take(chosen, axis=1)
+        return best_of(NEIGHBOURS, lambda count: ranking.mean(donors, samples, cpgs, count), truth[samples, cpgs])
 
     neighbours = min(options.neighbours or choose(), len(panel))
     return by_cpgs(

@@ -24,8 +24,8 @@ def ratio(total: NDArray[Any], count: NDArray[Any]) -> Floats:
 
 def zeroed(values: Floats) -> tuple[Floats, Mask]:
     """The values with zeros in their gaps, and where they are not gaps."""
-    have = ~np.isnan(values)
-    return np.where(have, values, np.float32(0)), have
+    # Several times as fast as np.where, which branches on every cell.
+    return np.fmax(values, 0) + np.fmin(values, 0), ~np.isnan(values)
 
 
 def mean_of(values: Floats, axis: int = 0) -> Floats:

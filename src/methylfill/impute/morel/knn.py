@@ -1,5 +1,7 @@
 """morel-knn: the mean of the CpGs that are nearest in the donors. One exact search serves all targets."""
 
+from math import comb
+
 import numpy as np
 
 from methylfill.grid import Floats, Ints, spans
@@ -9,6 +11,7 @@ from methylfill.impute.problem import Problem, Solution
 from methylfill.parallel import thread_map
 
 NEIGHBOURS = 5
+DRAWN = 0.75
 EXAMPLES = 250_000
 QUERIES_AT_ONCE = 256
 SLAB = 1024
@@ -58,16 +61,27 @@ class Index:
         return self.order[which]
 
 
+def _blend() -> Floats:
+    """The authors average fits on random parts of the examples. Over many fits, the nearest get these weights."""
+
+    def chance(rank: int) -> float:
+        """That fewer than NEIGHBOURS of the nearer examples are drawn."""
+        drawn = range(min(rank + 1, NEIGHBOURS))
+        return sum(comb(rank, count) * DRAWN**count * (1 - DRAWN) ** (rank - count) for count in drawn)
+
+    return np.array([chance(rank) for rank in range(2 * NEIGHBOURS)], np.float32)
+
+
 def solve(problem: Problem, options: FillOptions) -> Solution:
-    neighbours = options.neighbours or NEIGHBOURS
+    by_rank = np.ones(options.neighbours, np.float32) if options.neighbours else _blend()
 
     def learn(features: Floats, targets: Floats) -> Predictor:
-        index, count = Index(features), min(neighbours, len(features))
+        index, weights = Index(features), by_rank[: len(features)] / by_rank[: len(features)].sum()
 
         def predict(queries: Floats) -> Floats:
             order = np.argsort(Index.level(queries), kind="stable")
             batches = [order[span] for span in spans(len(order), QUERIES_AT_ONCE)]
-            means = thread_map(lambda batch: targets[index.nearest(queries[batch], count)].mean(axis=1), batches)
+            means = thread_map(lambda batch: weights @ targets[index.nearest(queries[batch], len(weights))], batches)
             predictions = np.empty((len(queries), targets.shape[1]), np.float32)
             for batch, mean in zip(batches, means, strict=True):
                 predictions[batch] = mean
@@ -75,4 +89,5 @@ def solve(problem: Problem, options: FillOptions) -> Solution:
 
         return predict
 
-    return learn_and_fill(problem, options, learn, EXAMPLES, neighbours=neighbours)
+    details = {"neighbours": options.neighbours or NEIGHBOURS, "blended": not options.neighbours}
+    return learn_and_fill(problem, options, learn, EXAMPLES, **details)

@@ -8,13 +8,14 @@ from methylfill.impute.problem import Problem, Solution
 
 TREES = 100
 EXAMPLES = 200_000
-EXAMPLES_PER_TREE = 20_000
+FEWEST_DRAWS, MOST_DRAWS = 2000, 20_000
 
 
 def solve(problem: Problem, options: FillOptions) -> Solution:
     trees = options.trees or TREES
 
     def learn(features: Floats, targets: Floats) -> Predictor:
-        return lambda queries: forest_predict(features, targets, queries, options, trees, EXAMPLES_PER_TREE, 0)
+        draws = min(max(len(features) // 2, FEWEST_DRAWS), MOST_DRAWS)
+        return lambda queries: forest_predict(features, targets, queries, options, trees, draws, 0)
 
     return learn_and_fill(problem, options, learn, EXAMPLES, trees=trees)

@@ -82,7 +82,7 @@ def _train(
     width = _width(inputs, outputs)
 
     def he_uniform(rows: int, columns: int) -> Floats:
-        return (random.uniform(-1, 1, (rows, columns)) * np.sqrt(6 / rows)).astype(np.float32)
+        return np.asarray(random.uniform(-1, 1, (rows, columns)) * np.sqrt(6 / rows), np.float32)
 
     centre, offset = features.mean(axis=0), targets.mean(axis=0)
     into = _conditioning(features - centre)
