@@ -39,17 +39,19 @@ workflow PIPELINE {
         .collectFile(name: 'clocks.tsv', storeDir: outdir)
 
     ch_versions = channel.topic('versions')
-        .toList()
-        .map { versions -> versionsYaml(versions) }
-        .collectFile(name: 'software_mqc_versions.yml', storeDir: outdir.resolve('pipeline_info'))
-
+    ch_versions_file = ch_versions.toList().map { versions -> versionsYaml(versions) }.collectFile(name: 'software_mqc_versions.yml')
     ch_content = METHYLFILL.out.multiqc
         .filter { _cohort -> settings.multiqc }
         .flatMap { meta, content -> content.collect { path -> multiqcSection(meta, path) } }
         .collectFile()
         .toSortedList { left, right -> left.name <=> right.name }
         .filter { content -> content }
-    MULTIQC(ch_content.combine(ch_versions), file("${projectDir}/assets/multiqc_config.yml", glob: false))
+    MULTIQC(ch_content.combine(ch_versions_file), file("${projectDir}/assets/multiqc_config.yml", glob: false))
+    ch_versions
+        .mix(MULTIQC.out.versions)
+        .toList()
+        .map { versions -> versionsYaml(versions) }
+        .collectFile(name: 'software_mqc_versions.yml', storeDir: outdir.resolve('pipeline_info'))
 
     def completed = [:].asSynchronized()
     METHYLFILL.out.html

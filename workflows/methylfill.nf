@@ -40,7 +40,7 @@ workflow METHYLFILL {
     table   = results.table   // [meta, tsv.gz], unless `tsv` is false
     scores  = results.scores  // [meta, tsv]
     ages    = results.ages    // [meta, tsv files], where the sample sheet has ages
-    tables  = results.tables  // [meta, folder of QC tables]
+    tables  = results.tables  // [meta, QC tables]
     html    = results.html    // [meta, report]
     summary = results.summary // [meta, tsv]
     multiqc = results.multiqc // [meta, MultiQC custom content]

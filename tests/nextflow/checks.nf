@@ -19,7 +19,7 @@ def outcome(given) {
         ]
     }
     catch (Exception refusal) {
-        return [refusal: refusal.message]
+        return [refusal: refusal.cause.message]
     }
 }
 

@@ -112,6 +112,7 @@ def test_pipeline_info_records_the_run(launch):
     info = launch.outdir / "pipeline_info"
     versions = yaml.safe_load((info / "software_mqc_versions.yml").read_text())
     assert versions["METHYLFILL_MOREL"] == {"methylfill": __version__}
+    assert versions["MULTIQC"]["multiqc"][0].isdigit()
     assert versions["Workflow"]["methylfill"] == __version__
     parameters = json.loads(next(info.glob("params_*.json")).read_text())
     assert (parameters["seed"], parameters["method"], parameters["offline"]) == (7, "boost", True)

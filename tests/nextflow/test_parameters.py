@@ -162,9 +162,12 @@ def test_help_lists_every_parameter_and_writes_nothing(tmp_path):
 def test_stub_with_an_institutional_profile(tmp_path):
     (tmp_path / "nfcore_custom.config").write_text("profiles { ours { params.project = 'p1' } }")
     (tmp_path / "sheet.csv").write_text(f"cohort,file\na,{EXAMPLE}/betas.tsv\nb,{EXAMPLE}/betas.tsv\n")
+    (tmp_path / "results/a/qc").mkdir(parents=True)
+    (tmp_path / "results/a/qc/notes.txt").write_text("mine")
     arguments = ["--input", "sheet.csv", "--custom_config_base", tmp_path, "-profile", "ours", "-stub"]
     launch = pipeline(tmp_path, *arguments, *config(tmp_path, "process.resourceLimits = [cpus: 1, memory: 1.GB]"))
     assert "Unknown parameter --project is ignored" in launch.output
     assert launch.stages().count("annotation_fetch") == 1
     assert launch.stages().count("osmi") == 2
     assert sorted(path.name for path in launch.outdir.glob("b/*.h5ad")) == ["betas.h5ad"]
+    assert (launch.outdir / "a/qc/notes.txt").read_text() == "mine"

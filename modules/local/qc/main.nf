@@ -11,7 +11,7 @@ process METHYLFILL_QC {
     tuple val(meta), path(inputs, stageAs: 'input?/*', arity: '1..*'), val(options), path(option_files, stageAs: 'option?/*', arity: '0..*')
 
     output:
-    tuple val(meta), path("${prefix}"), emit: tables
+    tuple val(meta), path("${prefix}/*", arity: '1..*'), emit: tables
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
     script:
@@ -30,6 +30,7 @@ process METHYLFILL_QC {
     prefix = task.ext.prefix ?: meta.id
     """
     mkdir ${quoted(prefix)}
+    touch ${quoted(prefix)}/samples.tsv
     printf 'kind\\tcells\\nsporadic\\t1\\nblock\\t1\\nunshared\\t1\\n' > ${quoted(prefix)}/gaps.tsv
     """
 }

@@ -27,9 +27,9 @@ output:
     - - meta:
           type: map
           description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}:
-          type: directory
-          description: The folder of tables. Its gaps.tsv counts the gaps of each kind.
+      - ${prefix}/*:
+          type: file
+          description: The tables. gaps.tsv counts the gaps of each kind, and samples.tsv is a sheet for --samples.
   versions:
     - - process:
           type: string

@@ -15,7 +15,7 @@ process METHYLFILL_RUN {
     tuple val(meta), path('betas.tsv.gz'), emit: table, optional: true
     tuple val(meta), path('clocks.tsv'), emit: scores
     tuple val(meta), path('age_*.tsv'), emit: ages, optional: true
-    tuple val(meta), path('qc'), emit: tables
+    tuple val(meta), path('qc/*', arity: '1..*'), emit: tables
     tuple val(meta), path('report.html'), emit: html
     tuple val(meta), path('summary.tsv'), emit: summary
     tuple val(meta), path('multiqc/*_mqc.json', arity: '1..*'), emit: multiqc

@@ -55,9 +55,9 @@ output:
     - - meta:
           type: map
           description: 'The cohort, such as `[id: ''blood'']`.'
-      - qc:
-          type: directory
-          description: The folder of QC tables.
+      - qc/*:
+          type: file
+          description: The QC tables.
   html:
     - - meta:
           type: map

@@ -34,9 +34,10 @@ workflow RUN_STAGES {
     // The method is always named: on their own, `morel` and `osmi` default to the published methods.
     def filling = ['--method', settings.method] + optionWords(settings + [method: null], ['fill_options'])
     ch_planned = ch_annotated.join(METHYLFILL_QC.out.tables).map { meta, matrix, words, tables ->
+        def named = tables.collectEntries { table -> [table.name, table] }
         // QC's sheet names each sample's group. It also lists the samples that a filter drops.
-        def groups = ['--samples', tables.resolve('samples.tsv'), '--ignore-extra-samples']
-        [meta + [stages: stagesWithGaps(tables.resolve('gaps.tsv'))], matrix, words + groups + filling]
+        def groups = ['--samples', named['samples.tsv'], '--ignore-extra-samples']
+        [meta + [stages: stagesWithGaps(named['gaps.tsv'])], matrix, words + groups + filling]
     }
     ch_matrix = ch_planned.map { meta, matrix, _words -> [meta, matrix] }
     ch_words = ch_planned.map { meta, _matrix, words -> [meta, words] }
