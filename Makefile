@@ -43,7 +43,8 @@ galaxy: dev engines ## Start a Galaxy with the tools at http://127.0.0.1:8089
 	@scripts/install_python.sh galaxy
 	$(RUN) python tests/galaxy_server.py
 
-forms: dev ## Rewrite Galaxy's option macros from the command line's options
+forms: dev ## Rewrite the pipeline's schema and Galaxy's forms from the command line's options
+	$(RUN) python scripts/sync_schema.py
 	$(RUN) python scripts/galaxy_forms.py
 
 lock: ## Pin the Python dependencies in requirements/

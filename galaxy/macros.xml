@@ -73,12 +73,17 @@
         <expand macro="table_output" name="summary" file="@FOLDER@summary.tsv" title="Summary and warnings"/>
         <data name="report" format="html" from_work_dir="@FOLDER@report.html" label="Report (${tool.name} on ${on_string})"/>
     </xml>
-    <xml name="tables_output" tokens="name,folder,title">
+    <xml name="tables_output" tokens="name,folder,title" token_start="">
         <collection name="@NAME@" type="list" label="@TITLE@ (${tool.name} on ${on_string})">
-            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv$" directory="@FOLDER@" format="tabular"/>
-            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv\.gz$" directory="@FOLDER@" format="tabular.gz"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;@START@.+)\.tsv$" directory="@FOLDER@" format="tabular"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;@START@.+)\.tsv\.gz$" directory="@FOLDER@" format="tabular.gz"/>
             <yield/>
         </collection>
+    </xml>
+    <xml name="ages_output" tokens="folder">
+        <expand macro="tables_output" name="ages" folder="@FOLDER@" start="age_" title="Age acceleration and accuracy">
+            <filter>samples</filter>
+        </expand>
     </xml>
     <xml name="model_output" token_choice="method_choice">
         <data name="networks" format="npz" from_work_dir="model.npz" label="Trained networks (${tool.name} on ${on_string})">

@@ -25,7 +25,7 @@
                 <assert_contents>
                     <has_n_lines n="301"/>
                     <has_line_matching expression="probe_id\tchrom\tpos.*relation"/>
-                    <has_text text="shore"/>
+                    <has_text text="Shore"/>
                 </assert_contents>
             </output>
         </test>
@@ -45,7 +45,7 @@ tools do better when they know this.
 
 **The result** is a table with a row for each CpG. Give it to the other tools as *Your own CpG positions*.
 
-Sequencing data carry their own positions. For their islands, choose the genome build under *More on the genome*.
+Sequencing data carry their own positions. For their islands, choose the genome build.
     ]]></help>
     <expand macro="citations"/>
 </tool>

@@ -18,9 +18,7 @@
     </inputs>
     <outputs>
         <expand macro="clocks_output" file="clocks.tsv"/>
-        <expand macro="tables_output" name="ages" folder="ages" title="Age acceleration and accuracy">
-            <filter>samples</filter>
-        </expand>
+        <expand macro="ages_output" folder="ages"/>
         <expand macro="model_output" choice="filling['method_choice']"/>
     </outputs>
     <tests>

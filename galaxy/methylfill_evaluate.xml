@@ -52,7 +52,7 @@ compares the answers with the truth.
 
 **Results**
 
-- *Ranking of methods*: start here. ``rmse`` is the typical error in beta values, so lower is better: 0.05 is five
+- *Ranking of methods*: start here. ``mae`` is the mean error in beta values, so lower is better: 0.05 is five
   percentage points of methylation.
 - *Errors by kind of CpG*: the same errors, split up, for example by CpG island or open sea.
 - *Principal components*: whether filling moves the samples relative to each other.

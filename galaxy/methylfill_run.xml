@@ -21,12 +21,13 @@
             <filter>writing['tsv']</filter>
         </data>
         <expand macro="clocks_output" file="results/clocks.tsv"/>
+        <expand macro="ages_output" folder="results"/>
         <expand macro="report_outputs" folder="results/"/>
         <expand macro="tables_output" name="quality" folder="results/qc" title="Quality tables"/>
         <expand macro="model_output"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="6">
+        <test expect_num_outputs="7">
             <expand macro="test_cohort"/>
             <param name="samples" value="samples.tsv" ftype="tabular"/>
             <expand macro="test_matrix" layers="layers/source,layers/error">
@@ -55,6 +56,7 @@
                     <has_text text="sim01"/>
                 </assert_contents>
             </output>
+            <output_collection name="ages" type="list" count="2"/>
             <output_collection name="quality" type="list">
                 <element name="gaps" ftype="tabular">
                     <assert_contents>
@@ -103,11 +105,15 @@ The defaults suit most data: choose your files, add a sample sheet if you have o
 The built-in reference is human blood. For one sample of another tissue, make a reference of that tissue with
 **methylfill reference build**.
 
+The default method, *boost*, is methylfill's own. The papers below describe the ``osmi`` and ``morel`` methods; the
+summary names the method that ran, so that you cite the right one.
+
 **Results**
 
 - *Report*: start here. It shows what was missing, how well it could be filled, and the clock scores.
 - *Summary and warnings*: read the warnings before you use the results.
 - *Clock scores*: a row for each sample and clock. ``lower`` and ``upper`` show how far the filled CpGs could move the score.
+- *Age acceleration and accuracy*: the scores against the ages in your sample sheet, if it has them.
 - *Filled table*: a row for each CpG and a column for each sample.
 - *Filled matrix*: the same values as h5ad, with the source and standard error of each. Measured values are never changed.
 - *Quality tables*: the gaps in each sample and CpG, and the platforms that were found.

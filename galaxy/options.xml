@@ -118,10 +118,10 @@
         <param argument="--tolerance" type="float" value="0.001" min="0" max="1" label="Tolerance" help="Stop when a round moves the filled values by less (RMS)."/>
     </xml>
     <xml name="training_cpgs">
-        <param argument="--training-cpgs" type="integer" min="20" optional="true" label="CpGs to train on" help="The most CpGs to fit it on. Default: set by method and size."/>
+        <param argument="--training-cpgs" type="integer" min="20" optional="true" label="Most CpGs to train on" help="Leave this blank to let the method and the size of the data decide."/>
     </xml>
     <xml name="trees">
-        <param argument="--trees" type="integer" min="1" max="10000" optional="true" label="Trees" help="100 for morel-rf, 20 for missforest."/>
+        <param argument="--trees" type="integer" min="1" max="10000" optional="true" label="Trees" help="Trees in a forest. Default: 100 for morel-rf, 20 for missforest."/>
     </xml>
     <xml name="max_depth">
         <param argument="--max-depth" type="integer" value="30" min="1" max="1000" label="Tree depth" help="The greatest depth of a tree."/>
@@ -971,61 +971,213 @@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
     </token>
+    <token name="@ISLANDS_LINKS@">
+        #if $islands
+            ln -s '$islands' 'islands.${islands.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@ISLANDS_ARGUMENTS@">
+        #if $islands
+            --islands 'islands.${islands.ext}'
+        #end if
+    </token>
+    <token name="@GENOME_ARGUMENTS@">
+        #if str($genome)
+            --genome '$genome'
+        #end if
+    </token>
+    <xml name="reading_2">
+        <section name="reading" title="How to read the files">
+            <expand macro="samples"/>
+            <expand macro="ignore_extra_samples"/>
+            <expand macro="values"/>
+            <expand macro="samples_in"/>
+            <expand macro="detection_p"/>
+            <expand macro="min_depth"/>
+            <expand macro="coordinates"/>
+            <expand macro="fasta"/>
+        </section>
+    </xml>
+    <token name="@READING_LINKS_2@">
+        #if $reading.samples
+            ln -s '$reading.samples' 'samples.${reading.samples.ext}' &amp;&amp;
+        #end if
+        #if $reading.fasta
+            ln -s '$reading.fasta' 'fasta.${reading.fasta.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@READING_ARGUMENTS_2@">
+        #if $reading.samples
+            --samples 'samples.${reading.samples.ext}'
+        #end if
+        $reading.ignore_extra_samples
+        --values '$reading.values'
+        --samples-in '$reading.samples_in'
+        --detection-p '$reading.detection_p'
+        --min-depth '$reading.min_depth'
+        --coordinates '$reading.coordinates'
+        #if $reading.fasta
+            --fasta 'fasta.${reading.fasta.ext}'
+        #end if
+    </token>
+    <xml name="positions_3">
+        <section name="positions" title="More on the genome">
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS_3@">
+        #if $positions.target_choice.target == 'file'
+            ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS_3@">
+        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$positions.target_choice.target'
+        #end if
+        #if $positions.target_choice.target == 'file'
+            --target 'target.${positions.target_choice.target_file.ext}'
+        #end if
+        $positions.probes_only
+    </token>
     <xml name="annotate_form">
-        <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
-        <expand macro="target"/>
-        <expand macro="reading"/>
-        <expand macro="positions"/>
+        <expand macro="islands"/>
+        <expand macro="genome"/>
+        <expand macro="reading_2"/>
+        <expand macro="positions_3"/>
     </xml>
     <token name="@ANNOTATE_FORM_LINKS@">
-        @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
-        @TARGET_LINKS@
-        @READING_LINKS@
-        @POSITIONS_LINKS@
+        @ISLANDS_LINKS@
+        @READING_LINKS_2@
+        @POSITIONS_LINKS_3@
     </token>
     <token name="@ANNOTATE_FORM_ARGUMENTS@">
-        @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS@
-        @SAMPLES_ARGUMENTS@
+        @READING_ARGUMENTS_2@
+        @POSITIONS_ARGUMENTS_3@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
-        @TARGET_ARGUMENTS@
+        @ISLANDS_ARGUMENTS@
+        @GENOME_ARGUMENTS@
+    </token>
+    <xml name="filling_2">
+        <section name="filling" title="More on filling">
+            <expand macro="sporadic_method"/>
+            <expand macro="reference"/>
+            <expand macro="max_error"/>
+            <expand macro="seed"/>
+            <expand macro="self_check"/>
+        </section>
+    </xml>
+    <token name="@FILLING_LINKS@">
+        #if $filling.reference_choice.reference == 'file'
+            ln -s '$filling.reference_choice.reference_file' 'reference.${filling.reference_choice.reference_file.ext}' &amp;&amp;
+        #end if
+    </token>
+    <token name="@FILLING_ARGUMENTS_2@">
+        #if str($filling.sporadic_method_choice.sporadic_method)
+            --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
+            $filling.sporadic_method_choice.ignore_strand
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($filling.sporadic_method_choice.axis)
+                --axis '$filling.sporadic_method_choice.axis'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
+            --window-size '$filling.sporadic_method_choice.window_size'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($filling.sporadic_method_choice.neighbours)
+                --neighbours '$filling.sporadic_method_choice.neighbours'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            --max-distance '$filling.sporadic_method_choice.max_distance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
+            $filling.sporadic_method_choice.same_region
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.max_iterations)
+                --max-iterations '$filling.sporadic_method_choice.max_iterations'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$filling.sporadic_method_choice.tolerance'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            #if str($filling.sporadic_method_choice.trees)
+                --trees '$filling.sporadic_method_choice.trees'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --max-depth '$filling.sporadic_method_choice.max_depth'
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
+            --leaf-size '$filling.sporadic_method_choice.leaf_size'
+        #end if
+        #if str($filling.reference_choice.reference) in ['blood', 'none']
+            --reference '$filling.reference_choice.reference'
+        #end if
+        #if $filling.reference_choice.reference == 'file'
+            --reference 'reference.${filling.reference_choice.reference_file.ext}'
+        #end if
+        #if str($filling.max_error)
+            --max-error '$filling.max_error'
+        #end if
+        --seed '$filling.seed'
+        $filling.self_check
     </token>
     <xml name="sporadic_form">
         <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
-        <expand macro="target"/>
         <expand macro="method"/>
-        <expand macro="reference"/>
-        <expand macro="filling"/>
+        <expand macro="filling_2"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
-        <expand macro="positions"/>
+        <expand macro="positions_2"/>
     </xml>
     <token name="@SPORADIC_FORM_LINKS@">
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
-        @TARGET_LINKS@
         @METHOD_LINKS@
-        @REFERENCE_LINKS@
+        @FILLING_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS@
+        @POSITIONS_LINKS_2@
     </token>
     <token name="@SPORADIC_FORM_ARGUMENTS@">
-        @FILLING_ARGUMENTS@
+        @FILLING_ARGUMENTS_2@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
-        @TARGET_ARGUMENTS@
         @METHOD_ARGUMENTS@
-        @REFERENCE_ARGUMENTS@
     </token>
     <xml name="method_2">
         <conditional name="method_choice">
@@ -1068,34 +1220,29 @@
         <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
-        <expand macro="target"/>
         <expand macro="method_2"/>
-        <expand macro="reference"/>
-        <expand macro="filling"/>
+        <expand macro="filling_2"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
-        <expand macro="positions"/>
+        <expand macro="positions_2"/>
     </xml>
     <token name="@MOREL_FORM_LINKS@">
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
-        @TARGET_LINKS@
         @METHOD_LINKS@
-        @REFERENCE_LINKS@
+        @FILLING_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS@
+        @POSITIONS_LINKS_2@
     </token>
     <token name="@MOREL_FORM_ARGUMENTS@">
-        @FILLING_ARGUMENTS@
+        @FILLING_ARGUMENTS_2@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
-        @TARGET_ARGUMENTS@
         @METHOD_ARGUMENTS@
-        @REFERENCE_ARGUMENTS@
     </token>
     <xml name="method_3">
         <conditional name="method_choice">
@@ -1185,7 +1332,7 @@
     <token name="@SCORING_ARGUMENTS_2@">
         --min-measured '$scoring.min_measured'
     </token>
-    <xml name="filling_2">
+    <xml name="filling_3">
         <section name="filling" title="More on filling">
             <expand macro="method"/>
             <expand macro="sporadic_method"/>
@@ -1194,14 +1341,14 @@
             <expand macro="self_check"/>
         </section>
     </xml>
-    <token name="@FILLING_LINKS@">
+    <token name="@FILLING_LINKS_2@">
         #if str($filling.method_choice.method) in ['morel-dnn']
             #if $filling.method_choice.model
                 ln -s '$filling.method_choice.model' 'model.${filling.method_choice.model.ext}' &amp;&amp;
             #end if
         #end if
     </token>
-    <token name="@FILLING_ARGUMENTS_2@">
+    <token name="@FILLING_ARGUMENTS_3@">
         #if str($filling.method_choice.method)
             --method '$filling.method_choice.method'
         #end if
@@ -1360,7 +1507,7 @@
         <expand macro="annotation"/>
         <expand macro="reference"/>
         <expand macro="scoring_2"/>
-        <expand macro="filling_2"/>
+        <expand macro="filling_3"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
     </xml>
@@ -1369,13 +1516,13 @@
         @COEFFICIENTS_LINKS@
         @ANNOTATION_LINKS@
         @REFERENCE_LINKS@
-        @FILLING_LINKS@
+        @FILLING_LINKS_2@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
     </token>
     <token name="@CLOCKS_FORM_ARGUMENTS@">
         @SCORING_ARGUMENTS_2@
-        @FILLING_ARGUMENTS_2@
+        @FILLING_ARGUMENTS_3@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
@@ -1398,7 +1545,7 @@
             --clock-scores 'clock_scores.${clock_scores.ext}'
         #end if
     </token>
-    <xml name="positions_3">
+    <xml name="positions_4">
         <section name="positions" title="More on the genome">
             <expand macro="annotation"/>
             <expand macro="islands"/>
@@ -1408,7 +1555,7 @@
             <expand macro="annotation_dir"/>
         </section>
     </xml>
-    <token name="@POSITIONS_LINKS_3@">
+    <token name="@POSITIONS_LINKS_4@">
         #if $positions.annotation
             ln -s '$positions.annotation' 'annotation.${positions.annotation.ext}' &amp;&amp;
         #end if
@@ -1419,7 +1566,7 @@
             ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
         #end if
     </token>
-    <token name="@POSITIONS_ARGUMENTS_3@">
+    <token name="@POSITIONS_ARGUMENTS_4@">
         #if $positions.annotation
             --annotation 'annotation.${positions.annotation.ext}'
         #end if
@@ -1444,17 +1591,17 @@
         <expand macro="clock_scores"/>
         <expand macro="samples"/>
         <expand macro="reading"/>
-        <expand macro="positions_3"/>
+        <expand macro="positions_4"/>
     </xml>
     <token name="@REPORT_FORM_LINKS@">
         @CLOCK_SCORES_LINKS@
         @SAMPLES_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS_3@
+        @POSITIONS_LINKS_4@
     </token>
     <token name="@REPORT_FORM_ARGUMENTS@">
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS_3@
+        @POSITIONS_ARGUMENTS_4@
         @CLOCK_SCORES_ARGUMENTS@
         @SAMPLES_ARGUMENTS@
     </token>
@@ -1470,56 +1617,22 @@
     <token name="@LAYER_ARGUMENTS@">
         --layer '$layer'
     </token>
-    <xml name="reading_2">
-        <section name="reading" title="How to read the files">
-            <expand macro="samples"/>
-            <expand macro="ignore_extra_samples"/>
-            <expand macro="values"/>
-            <expand macro="samples_in"/>
-            <expand macro="detection_p"/>
-            <expand macro="min_depth"/>
-            <expand macro="coordinates"/>
-            <expand macro="fasta"/>
-        </section>
-    </xml>
-    <token name="@READING_LINKS_2@">
-        #if $reading.samples
-            ln -s '$reading.samples' 'samples.${reading.samples.ext}' &amp;&amp;
-        #end if
-        #if $reading.fasta
-            ln -s '$reading.fasta' 'fasta.${reading.fasta.ext}' &amp;&amp;
-        #end if
-    </token>
-    <token name="@READING_ARGUMENTS_2@">
-        #if $reading.samples
-            --samples 'samples.${reading.samples.ext}'
-        #end if
-        $reading.ignore_extra_samples
-        --values '$reading.values'
-        --samples-in '$reading.samples_in'
-        --detection-p '$reading.detection_p'
-        --min-depth '$reading.min_depth'
-        --coordinates '$reading.coordinates'
-        #if $reading.fasta
-            --fasta 'fasta.${reading.fasta.ext}'
-        #end if
-    </token>
     <xml name="export_form">
         <expand macro="layer"/>
         <expand macro="reading_2"/>
-        <expand macro="positions_3"/>
+        <expand macro="positions_4"/>
     </xml>
     <token name="@EXPORT_FORM_LINKS@">
         @READING_LINKS_2@
-        @POSITIONS_LINKS_3@
+        @POSITIONS_LINKS_4@
     </token>
     <token name="@EXPORT_FORM_ARGUMENTS@">
         @READING_ARGUMENTS_2@
-        @POSITIONS_ARGUMENTS_3@
+        @POSITIONS_ARGUMENTS_4@
         @LAYER_ARGUMENTS@
     </token>
     <xml name="methods">
-        <param argument="--methods" type="select" multiple="true" optional="true" label="Methods to compare" help="Choose none to compare boost with the usual methods for each kind of gap.">
+        <param argument="--methods" type="select" multiple="true" optional="true" label="Methods to compare" help="Leave this empty to compare boost with the usual methods for each kind of gap.">
             <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
             <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
             <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
@@ -1558,14 +1671,14 @@
         #end if
     </token>
     <xml name="protocols">
-        <param argument="--protocols" type="select" multiple="true" optional="false" label="How to hide values" help="Each one ticked is a separate experiment.">
+        <param argument="--protocols" type="select" multiple="true" optional="false" label="How to hide values" help="Each one that you choose is a separate experiment.">
             <option value="gaps" selected="true">Like the gaps in my own data</option>
             <option value="random">Scattered cells</option>
             <option value="blocks">Whole CpGs in half of the samples</option>
             <option value="single">In one sample, taken alone</option>
             <option value="grid">With various numbers of samples and CpGs</option>
             <option value="density">In arrays thinned to fewer CpGs</option>
-            <option value="platform">platform</option>
+            <option value="platform">The CpGs that another platform lacks (give its list under 'More on hiding values')</option>
         </param>
     </xml>
     <token name="@PROTOCOLS_ARGUMENTS@">
@@ -1580,11 +1693,11 @@
         --hide '$hide'
     </token>
     <xml name="rank_by">
-        <param argument="--rank-by" type="select" label="Rank by" help="The measure that orders the methods.">
-            <option value="mae" selected="true">mae</option>
-            <option value="rmse">rmse</option>
-            <option value="rae">rae</option>
-            <option value="r2">r2</option>
+        <param argument="--rank-by" type="select" label="Rank methods by" help="The measure that orders the methods.">
+            <option value="mae" selected="true">Mean absolute error</option>
+            <option value="rmse">Root mean squared error</option>
+            <option value="rae">Relative absolute error</option>
+            <option value="r2">R²</option>
         </param>
     </xml>
     <xml name="block_shares">
@@ -1608,7 +1721,7 @@
         </param>
     </xml>
     <xml name="keep_cpgs">
-        <param argument="--keep-cpgs" type="data" format="@TABLE_FORMATS@" optional="true" label="Keep cpgs" help="For the platform protocol: a list of the CpGs of the platform to imitate."/>
+        <param argument="--keep-cpgs" type="data" format="@TABLE_FORMATS@" optional="true" label="CpGs of the other platform" help="For the platform protocol: a list of the CpGs of the platform to imitate."/>
     </xml>
     <xml name="single_samples">
         <param argument="--single-samples" type="integer" value="3" min="1" label="Single samples" help="Samples that the single and density protocols try."/>
@@ -1673,34 +1786,83 @@
         $evaluating.complete_truth
         --max-cells '$evaluating.max_cells'
     </token>
-    <xml name="filling_3">
+    <xml name="ignore_strand_2">
+        <param argument="--ignore-strand" type="boolean" truevalue="--ignore-strand" falsevalue="" checked="false" label="Ignore strand" help="osmi, osmi-island: take the nearest CpG on either strand."/>
+    </xml>
+    <xml name="fill_value_2">
+        <param argument="--fill-value" type="float" value="0.5" min="0" max="1" label="Fill value" help="constant: the beta value to put in every gap."/>
+    </xml>
+    <xml name="window_size_2">
+        <param argument="--window-size" type="integer" value="5" min="2" max="1000000" label="Window size" help="window: how many values it spans, the gap included."/>
+    </xml>
+    <xml name="neighbours_2">
+        <param argument="--neighbours" type="integer" min="1" max="1000" optional="true" label="Neighbours" help="The knn methods: how many neighbours to average. Default: 5 for morel-knn, 10 for cpg-knn, 2 on each side for genomic-knn, and chosen from the data for the others."/>
+    </xml>
+    <xml name="max_distance_2">
+        <param argument="--max-distance" type="integer" value="100" min="1" max="1000000000" label="Greatest distance" help="genomic-knn: the farthest neighbour, in base pairs."/>
+    </xml>
+    <xml name="same_region_2">
+        <param argument="--same-region" type="boolean" truevalue="--same-region" falsevalue="" checked="false" label="Same region" help="genomic-knn: use only neighbours in the same island, shore, shelf or open sea."/>
+    </xml>
+    <xml name="rank_2">
+        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="svd, softimpute, mf: the most factors to keep. Default: 32 for mf, else chosen from the data."/>
+    </xml>
+    <xml name="shrinkage_2">
+        <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="softimpute, mf: the penalty, as a share of the largest singular value. Default: chosen from the data."/>
+    </xml>
+    <xml name="max_iterations_2">
+        <param argument="--max-iterations" type="integer" min="1" optional="true" label="Most rounds" help="Methods that iterate: the most rounds. Default: 2 for missforest, 10 for iterative, 30 for the others."/>
+    </xml>
+    <xml name="tolerance_2">
+        <param argument="--tolerance" type="float" value="0.001" min="0" max="1" label="Tolerance" help="Methods that iterate: stop when a round moves the filled values by less (RMS)."/>
+    </xml>
+    <xml name="max_depth_2">
+        <param argument="--max-depth" type="integer" value="30" min="1" max="1000" label="Tree depth" help="morel-rf, missforest: the greatest depth of a tree."/>
+    </xml>
+    <xml name="leaf_size_2">
+        <param argument="--leaf-size" type="integer" value="5" min="1" max="1000000" label="Leaf size" help="morel-rf, missforest: the fewest CpGs in a leaf."/>
+    </xml>
+    <xml name="svr_cost_2">
+        <param argument="--svr-cost" type="float" value="1.0" min="1e-06" max="1000000" label="Cost" help="morel-svr: the cost of errors, C."/>
+    </xml>
+    <xml name="svr_margin_2">
+        <param argument="--svr-margin" type="float" value="0.0" min="0" max="1" label="Margin" help="morel-svr: errors below this are free (epsilon)."/>
+    </xml>
+    <xml name="epochs_2">
+        <param argument="--epochs" type="integer" value="100" min="1" label="Epochs" help="morel-dnn: the most passes over the training CpGs."/>
+    </xml>
+    <xml name="batch_size_2">
+        <param argument="--batch-size" type="integer" value="256" min="1" max="100000" label="Batch size" help="morel-dnn: CpGs in each training step."/>
+    </xml>
+    <xml name="filling_4">
         <section name="filling" title="More on filling">
             <expand macro="sporadic_method"/>
+            <expand macro="reference"/>
             <expand macro="max_error"/>
             <expand macro="seed"/>
             <expand macro="self_check"/>
-            <expand macro="ignore_strand"/>
+            <expand macro="ignore_strand_2"/>
             <expand macro="axis"/>
-            <expand macro="fill_value"/>
-            <expand macro="window_size"/>
-            <expand macro="neighbours"/>
-            <expand macro="max_distance"/>
-            <expand macro="same_region"/>
-            <expand macro="rank"/>
-            <expand macro="shrinkage"/>
-            <expand macro="max_iterations"/>
-            <expand macro="tolerance"/>
+            <expand macro="fill_value_2"/>
+            <expand macro="window_size_2"/>
+            <expand macro="neighbours_2"/>
+            <expand macro="max_distance_2"/>
+            <expand macro="same_region_2"/>
+            <expand macro="rank_2"/>
+            <expand macro="shrinkage_2"/>
+            <expand macro="max_iterations_2"/>
+            <expand macro="tolerance_2"/>
             <expand macro="training_cpgs"/>
             <expand macro="trees"/>
-            <expand macro="max_depth"/>
-            <expand macro="leaf_size"/>
-            <expand macro="svr_cost"/>
-            <expand macro="svr_margin"/>
-            <expand macro="epochs"/>
-            <expand macro="batch_size"/>
+            <expand macro="max_depth_2"/>
+            <expand macro="leaf_size_2"/>
+            <expand macro="svr_cost_2"/>
+            <expand macro="svr_margin_2"/>
+            <expand macro="epochs_2"/>
+            <expand macro="batch_size_2"/>
         </section>
     </xml>
-    <token name="@FILLING_ARGUMENTS_3@">
+    <token name="@FILLING_ARGUMENTS_4@">
         #if str($filling.sporadic_method_choice.sporadic_method)
             --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
         #end if
@@ -1763,6 +1925,12 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
             --leaf-size '$filling.sporadic_method_choice.leaf_size'
         #end if
+        #if str($filling.reference_choice.reference) in ['blood', 'none']
+            --reference '$filling.reference_choice.reference'
+        #end if
+        #if $filling.reference_choice.reference == 'file'
+            --reference 'reference.${filling.reference_choice.reference_file.ext}'
+        #end if
         #if str($filling.max_error)
             --max-error '$filling.max_error'
         #end if
@@ -1806,38 +1974,33 @@
         <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
-        <expand macro="target"/>
         <expand macro="methods"/>
         <expand macro="protocols"/>
         <expand macro="hide"/>
-        <expand macro="reference"/>
         <expand macro="evaluating"/>
-        <expand macro="filling_3"/>
+        <expand macro="filling_4"/>
         <expand macro="reading"/>
-        <expand macro="positions"/>
+        <expand macro="positions_2"/>
     </xml>
     <token name="@EVALUATE_FORM_LINKS@">
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
-        @TARGET_LINKS@
-        @REFERENCE_LINKS@
         @EVALUATING_LINKS@
+        @FILLING_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS@
+        @POSITIONS_LINKS_2@
     </token>
     <token name="@EVALUATE_FORM_ARGUMENTS@">
         @EVALUATING_ARGUMENTS@
-        @FILLING_ARGUMENTS_3@
+        @FILLING_ARGUMENTS_4@
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
-        @TARGET_ARGUMENTS@
         @METHODS_ARGUMENTS@
         @PROTOCOLS_ARGUMENTS@
         @HIDE_ARGUMENTS@
-        @REFERENCE_ARGUMENTS@
     </token>
     <xml name="donors">
         <param argument="--donors" type="integer" value="64" min="1" max="512" label="Most samples to keep" help="A larger panel takes more memory and time."/>

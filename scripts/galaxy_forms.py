@@ -76,8 +76,6 @@ def wording(name: str) -> dict[str, Any]:
 
 def param(declared: Field[Any], kind: str, *children: ET.Element, **attributes: Any) -> ET.Element:
     words, text = wording(declared.name), declared.metadata["help"]
-    if declared.name in SETTINGS:  # On the command line its help starts with the methods that it tunes.
-        text = re.sub(r"^[^:]*: (.)", lambda start: start[1].upper(), text)
     label = words.get("label", declared.name.replace("_", " ").capitalize())
     described = {"label": label, "help": words.get("help", text)}
     return element("param", *children, argument=flag(declared.name), type=kind, **attributes, **described)
@@ -92,7 +90,7 @@ def choices(name: str, titles: Mapping[str, str], chosen: Iterable[str]) -> list
 
 def linked(name: str, variable: str, form: ET.Element) -> Part:
     """A dataset goes by a name that makes sense in a message."""
-    link = f"'{name}.${{{variable}.ext}}'"
+    link = "'" + name + ".${" + variable + ".ext}'"
     return Part([form], [f"ln -s '${variable}' {link} &&"], [f"{flag(name)} {link}"])
 
 
@@ -203,6 +201,9 @@ def method_choice(declared: Field[Any], inside: str, macros: Macros) -> Part:
         if tuned:
             part = plain(declaration, f"{inside}.{setting}").only_if(f"str(${inside}.{name}) in {tuned}")
             parts.append(Part([], part.links, part.arguments))
+            # On the command line, a setting's help starts with the methods that it tunes.
+            (shown,) = part.elements
+            shown.set("help", re.sub(r"^[^:.]*: (.)", lambda start: start[1].upper(), shown.attrib["help"]))
             for method in tuned:
                 whens[method].extend(macros.expand(setting, part.elements))
     return joined([*parts, Part(macros.expand(f"{name}_settings", list(whens.values())))])

@@ -56,7 +56,7 @@ steps:
     in:
       inputs: Import/matrix
       annotation: CpG positions
-      positions|islands: CpG islands
+      islands: CpG islands
   QC:
     tool_id: methylfill_qc
     tool_version: 0.1.0+galaxy0
