@@ -79,6 +79,8 @@ SAVED = {
     "samples in rows": FRAME.T.to_csv(),
     "samples in rows from write.table": FRAME.T.to_csv(sep="\t", index_label=False, na_rep="NA"),
     "samples in rows with an index": FRAME.T.reset_index(names="Sample").to_csv(),
+    "samples in rows under capitals": FRAME.T.to_csv().replace("cg", "CG"),
+    "samples in rows under gene names": ",RBL2,C3orf35,FNDC3B\n" + FRAME.T.to_csv(),
     "percent signs": CSV.replace("0.25", "25%").replace("0.9", "90 %"),
     **{f"missing as {word!r}": CSV.replace("NA", word) for word in ("NaN", "nan", "null", ".", "", "#N/A", "None")},
 }
@@ -116,15 +118,18 @@ def test_a_frame_is_copied_and_may_hold_text():
 def test_a_workbook(read, tmp_path):
     def workbook(*rows):
         with xlsxwriter.Workbook(tmp_path / "book.dat") as book:
-            book.add_worksheet("Empty")
+            book.add_worksheet("Notes").write_row(0, 0, ["Exported", "today"])
             sheet = book.add_worksheet("Betas")
             sheet.write_row(1, 1, ["Betas of the study"])
             for number, row in enumerate(rows, 3):
                 sheet.write_row(number, 1, row)
+            book.add_worksheet("M-values").write_row(0, 0, ["probe_id", "a"])
         return tmp_path / "book.dat"
 
     rows = [[PROBES[0], 0.25, 0.5], [PROBES[1], 0.9, None], [PROBES[2], 1, 0.00001]]
-    assert_clean(read(workbook(["probe_id", *NAMES], *rows)))
+    dataset = read(workbook(["probe_id", *NAMES], *rows))
+    assert_clean(dataset)
+    assert "and not M-values" in notices(dataset)
     assert read(workbook(["probe_id", 2621, 7786915023], *rows)).samples["sample_id"].to_list() == [
         "2621",
         "7786915023",

@@ -36,6 +36,7 @@ FILES = {
     "a.bismark.cov": rows(COV),
     "a.bismark.cov.gz": gzip.compress(rows(COV.replace("chr1", "1"), CALLS[::-1]).replace("\n", "\r\n").encode()),
     "a.csv": "chr,start,end,percent,M,U\n" + rows(COV).replace("\t", ","),
+    "a.txt": rows(COV + " "),
     "a.CpG_report.merged_CpG_evidence.cov": rows("chr1 {pos} {after} {percent} {m} {u}", MERGED),
     "a.bismark.zero.cov": rows(DACKEL),
     "a.CpG_report.txt": rows(REPORT) + "chr1\t400\t+\t0\t0\tCG\tCGA\n",
@@ -186,6 +187,13 @@ def test_a_methylseq_folder_gives_the_best_file_of_each_sample(read, save, tmp_p
     dataset = read(tmp_path / "results")
     assert dataset.samples["sample_id"].to_list() == ["a", "b_1", "c"]
     assert dataset.depth.tolist() == [[8, 3, 10]] * 3
+
+
+def test_a_report_replaces_its_coverage_file_even_under_another_name(read, save, tmp_path):
+    save(rows(COV), "results/bismark/methylation_calls/methylation_coverage/lane7_bismark_bt2.bismark.cov")
+    save(rows(REPORT), "results/bismark/coverage2cytosine/reports/liver.CpG_report.txt")
+    save(TRACK + rows(DACKEL), "results/other.bedGraph")
+    assert read(tmp_path / "results").samples["sample_id"].to_list() == ["other", "liver"]
 
 
 def test_inputs_keep_their_order_and_their_names_must_differ(save):

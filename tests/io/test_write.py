@@ -50,6 +50,7 @@ def cohorts(draw):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(cohorts())
 @example(cohort(np.full((len(FORMULAS + AWKWARD), 2), 0.1), FORMULAS + AWKWARD))
+@example(cohort([[0.5]], ["a\t"]))
 @example(cohort([[0, 1, 1], [1, 0, np.nan], [np.nan] * 3, [0.5] * 3], ["X", "index", "NA", "pos"]))
 def test_every_name_and_value_comes_back_exactly(read, tmp_path, extension, dataset):
     write(dataset, tmp_path / f"out{extension}")
@@ -139,14 +140,16 @@ def test_import_then_export_gives_the_file_back(matrix, tmp_path):
     assert (tmp_path / "out/a.tsv").read_bytes() == matrix.read_bytes()
 
 
-@pytest.mark.parametrize("extension", [".tsv", ".csv.gz", ".parquet", ".h5ad"])
-def test_a_full_disk_gives_one_message_and_keeps_the_old_output(matrix, tmp_path, extension):
+@pytest.mark.parametrize(
+    ("extension", "room"), [(".tsv", 9000), (".csv.gz", 9000), (".parquet", 9000), (".h5ad", 1000), (".h5ad", 150_000)]
+)
+def test_a_full_disk_gives_one_message_and_keeps_the_old_output(matrix, tmp_path, extension, room):
     output = tmp_path / f"out/a{extension}"
     output.write_text("old")
     done = methylfill(
         *("export", matrix, "--output", output, "--offline"),
         check=False,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
     (message,) = (line for line in done.stderr.splitlines() if not line.startswith("["))
     assert done.returncode == 1

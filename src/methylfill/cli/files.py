@@ -20,7 +20,7 @@ def import_files(
 
     dataset = apply_filters(load(inputs, reading, genome), filtering)
     write(dataset, output)
-    print_summary(dataset)
+    print_summary(dataset, written=[output])
 
 
 def export(inputs: Inputs, output: Output, writing: ExportOptions, reading: ReadOptions, genome: GenomeOptions) -> None:

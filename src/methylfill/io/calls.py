@@ -12,7 +12,7 @@ from methylfill.genome.positions import chromosome_name
 from methylfill.io.columns import ID_NAME, are_probes, check_names
 from methylfill.io.layout import Layout, find_layout
 from methylfill.io.naming import sample_name
-from methylfill.io.numbers import MISSING, clean_text, is_number
+from methylfill.io.numbers import GROUPED, MISSING, clean_text, to_integer
 from methylfill.io.options import ReadOptions
 from methylfill.io.rows import Types, fault_where, parse_rows
 
@@ -75,7 +75,7 @@ def _like(layout: Layout, *patterns: str) -> bool:
     return layout.width >= len(patterns) and 2 * fitting > len(layout.rows)
 
 
-WHOLE, NUMBER, ANY = r"\d+(\.0+)?|\d(\.\d+)?e\+\d+", r"[\d.,eE+-]+|(?i:nan?)", r".*"
+WHOLE, NUMBER, ANY = rf"(\d+|{GROUPED})([.,]0+)?|\d(\.\d+)?e\+\d+", r"[\d.,eE+-]+|(?i:nan?)", r".*"
 
 
 def _bare_bedgraph(layout: Layout, options: ReadOptions) -> None:
@@ -86,10 +86,11 @@ def _bare_bedgraph(layout: Layout, options: ReadOptions) -> None:
 
 
 def _six_columns(layout: Layout, options: ReadOptions) -> Calls | None:
-    if layout.width != 6 or not _like(layout, ANY, WHOLE, WHOLE, NUMBER, WHOLE, WHOLE):
+    if any(any(row[6:]) for row in layout.rows) or not _like(layout, ANY, WHOLE, WHOLE, NUMBER, WHOLE, WHOLE):
         return None
     source = layout.source
-    spans = [int(float(row[2]) - float(row[1])) for row in layout.rows if row[1].isdecimal() and row[2].isdecimal()]
+    ends = pl.DataFrame({"1": layout.cells(1), "2": layout.cells(2)})
+    spans = ends.select(to_integer(_at(2)) - to_integer(_at(1))).to_series().drop_nulls().to_list()
     span = max(set(spans), key=spans.count, default=0)
     track = next((line for line in layout.above if line.startswith("track")), "")
     name = source.file_name.lower()
@@ -213,5 +214,6 @@ def recognise_calls(layout: Layout, options: ReadOptions) -> Calls | None:
         return None
     # The first row was taken for a header. It is one only if someone added it.
     return first(
-        WITHOUT_HEADER, find_layout(layout.source, "", headed=False) if names and is_number(names[1]) else layout
+        WITHOUT_HEADER,
+        find_layout(layout.source, "", headed=False) if names and re.fullmatch(WHOLE, names[1]) else layout,
     )

@@ -30,6 +30,7 @@ def _suffix(text: str) -> re.Pattern[str]:
 
 ID_NAMES = r"(probe|cpg|ilmn|target|site)[\W_]*(id|name)?|id[\W_]?ref|(composite.element|hybridization).ref"
 ID_NAME = _pattern(ID_NAMES)
+MATRIX_CELL = f"{ID_NAMES}|{PROBE_ID.pattern}"
 INDEX_NAME = _pattern(r"|unnamed:.\d+|x(\.\d+)?|\.\.\.\d+|v1|column_?\d+|level_0|_*index(_level_\d+__)?|row(.?names)?")
 CHROM_NAME, POS_NAME = _pattern(r"chr(om(osome)?)?|seqnames"), _pattern(r"pos(ition)?")
 ANNOTATION_NAME = _pattern(
@@ -88,7 +89,10 @@ def are_probes(cells: Sequence[str]) -> bool:
 def samples_in_rows(names: Sequence[str], cells: Cells, options: ReadOptions) -> bool:
     if options.samples_in != "auto":
         return options.samples_in == "rows"
-    return any(map(PROBE_ID.fullmatch, names[:300])) and not any(
+    headed_by_probes = are_probes(names[1:]) or (
+        any(map(PROBE_ID.fullmatch, names[:300])) and not ID_NAME.fullmatch(names[0])
+    )
+    return headed_by_probes and not any(
         are_probes(cells(number)) for number in {0, min(1, len(names) - 1), len(names) - 1}
     )
 

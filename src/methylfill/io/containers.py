@@ -1,6 +1,7 @@
 """Tell binary formats by their first bytes, and open those that only wrap a table."""
 
 import io
+import re
 from dataclasses import replace
 
 from methylfill.io.source import Source
@@ -20,29 +21,35 @@ REFUSED = {
 }
 
 
-def _worksheet(source: Source) -> bytes:
-    """The first worksheet that has cells, as a TSV whose line numbers are its row numbers."""
+def _worksheet(source: Source, marker: str) -> Source:
+    """One worksheet, as a TSV whose line numbers are its row numbers."""
     import fastexcel
 
     try:
         book = fastexcel.read_excel(source.path.read_bytes())
-        sheets = (book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names)
-        sheet = next((sheet for sheet in sheets if sheet.height and sheet.visible == "visible"), None)
+        sheets = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names]
+        tables = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.height and sheet.visible == "visible"}
     except fastexcel.FastExcelError as fault:
         raise source.error(
             "this is no workbook that can be read. If it is a zip archive, unpack it; otherwise save it again as xlsx."
         ) from fault
+    pattern = re.compile(marker, re.IGNORECASE)
+    marked = [
+        name
+        for name, table in tables.items()
+        if any(cell and pattern.fullmatch(cell.strip()) for row in table[:50, :50].rows() for cell in row)
+    ]
     text = io.BytesIO()
-    if sheet:
-        sheet.to_polars().write_csv(text, separator="\t", include_header=False)
-    return text.getvalue()
+    for name in (marked or list(tables))[:1]:
+        tables[name].write_csv(text, separator="\t", include_header=False)
+    return replace(source, content=text.getvalue(), other_sheets=tuple(marked[1:]))
 
 
-def unwrap(source: Source) -> Source:
-    """Refuse what cannot be read, with the remedy, and turn a workbook into text."""
+def unwrap(source: Source, marker: str) -> Source:
+    """Refuse what cannot be read, with the remedy. Of a workbook, take the first sheet with a cell like `marker`."""
     for magic, message in REFUSED.items():
         if source.head.startswith(magic):
             raise source.error(message)
     if source.head[257:262] == b"ustar":
         raise source.error("this is a tar archive. Unpack it, and give the folder.")
-    return replace(source, content=_worksheet(source)) if source.head.startswith(WORKBOOKS) else source
+    return _worksheet(source, marker) if source.head.startswith(WORKBOOKS) else source

@@ -30,7 +30,7 @@ def _bounds(dataset: Dataset, block: slice, sign: int) -> Floats:
         multipliers[kind] = sign * stage.get("interval_multiplier", np.nan)
     betas, sources = dataset.betas[:, block], dataset.sources(cpgs=block)
     bounds = (betas + multipliers[sources] * _errors(dataset, block)).clip(0, 1)
-    return np.where(sources == Source.MEASURED, betas, bounds)
+    return np.asarray(np.where(sources == Source.MEASURED, betas, bounds))
 
 
 def _reader(dataset: Dataset, layer: str) -> Callable[[slice], NDArray[Any]]:

@@ -15,7 +15,7 @@ from methylfill.io.numbers import MISSING, is_fraction, is_number
 from methylfill.io.source import Source
 
 PROBE_ID = re.compile(
-    r"(cg\d{5,}|rs\d{3,}|ch\.\w+\.\d+[FR]?|ctl_\S+|nv-\S+|(mu|rp|uk)\d{6,})(_\w+)?"
+    r"((cg|CG)\d{5,}|rs\d{3,}|ch\.\w+\.\d+[FR]?|ctl_\S+|nv-\S+|(mu|rp|uk)\d{6,})(_\w+)?"
     r"|(chr[\w.]+|\d\d?|[XY]|MT):\d+|chr(\d+|[XYM])[._]\d+"
 )
 COMMENT = re.compile(r'"?(#|!(?i:series|sample)_|```|track\s+\w+=|browser\s|sep=.\s*$)')
@@ -109,7 +109,7 @@ def _separator(lines: list[str]) -> str:
         except csv.Error:
             return 0
         split = [cells for cells in rows if len(cells) > 1]
-        return _common_width(split)[1] * len(split) / len(rows)
+        return _common_width(split)[1] * len(split) / len(table)  # Of the lines: a stray quote swallows some.
 
     scores = {separator: agreement(separator) for separator in "\t;,"}
     best = max(scores, key=scores.__getitem__)
@@ -136,6 +136,8 @@ def _find_header(rows: list[Row], width: int, known: re.Pattern[str]) -> Row | N
     fitting = [row for row in before if len(row.cells) >= width - 1]
     for row in fitting:
         if (width == 1 or len(row.cells) > 1) and any(known.fullmatch(cell.lstrip("# ")) for cell in row.cells[:50]):
+            return row
+        if sum(PROBE_ID.fullmatch(cell) is not None for cell in row.cells[:50]) > 2:  # The samples are in rows.
             return row
 
     def distinct(row: Row) -> int:

@@ -57,6 +57,8 @@ def finish(
     check_names(source.label, names)
     if tests := [name for name in names if P_VALUE.fullmatch(name)]:
         raise source.error(f"the row {tests[0]} holds p-values. Save the matrix with a row per CpG, or remove them.")
+    if ids[0].startswith("CG"):  # As a program that puts all headers in capitals leaves them.
+        ids = ids.str.replace(r"^CG(\d{5})", "cg$1")
     dataset = Dataset(betas, normalise_traits(source.label, samples, strict=False), pl.DataFrame({"probe_id": ids}))
     name, left_out = source.file_name, list(ignored)
     if len(ids) > 1 and ids.tail(1).str.contains(SUMMARY_ROW).any():
@@ -64,6 +66,9 @@ def finish(
     if left_out:
         message = f"Left out of {name}, as not being methylation values: {listing(left_out)}."
         dataset = dataset.with_notice(f"left-out:{name}", message)
+    if source.other_sheets:
+        message = f"Only one worksheet of {name} was read, and not {listing(source.other_sheets)}."
+        dataset = dataset.with_notice(f"worksheets:{name}", message)
     if failures:
         message = f"{count(failures, 'value')} in {name} failed detection (p > {options.detection_p:g}): now missing."
         dataset = dataset.with_notice(f"detection:{name}", message, "info")

@@ -1,5 +1,6 @@
 """Read any supported input. The format is recognised from the content, never from the extension."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from methylfill.dataset import Dataset
 from methylfill.errors import MethylfillError
 from methylfill.io.anndata import read_anndata, read_anndata_file
 from methylfill.io.calls import Calls, recognise_calls
-from methylfill.io.columns import BETA, ID_NAMES
+from methylfill.io.columns import BETA, ID_NAMES, MATRIX_CELL
 from methylfill.io.containers import HDF5, PARQUET, unwrap
 from methylfill.io.delimited import read_matrix
 from methylfill.io.folders import data_files
@@ -47,7 +48,7 @@ READERS: tuple[tuple[Callable[[Source], bool], Callable[[Source, ReadOptions], D
 
 
 def _read(source: Source, options: ReadOptions) -> Dataset | Calls:
-    source = unwrap(source)
+    source = unwrap(source, MATRIX_CELL)
     return next(read for recognise, read in READERS if recognise(source))(source, options)
 
 
@@ -57,7 +58,8 @@ def _room_to_work() -> Iterator[None]:
         yield
     except OSError as fault:
         raise MethylfillError(
-            f"Large inputs are held in the temporary folder, which cannot be written: {fault.strerror or fault}. "
+            "Large inputs are held in the temporary folder, which cannot be written: "
+            f"{os.strerror(fault.errno) if fault.errno else fault}. "
             "Set TMPDIR to a folder with more free space."
         ) from fault
 

@@ -36,6 +36,7 @@ class Source:
     path: Path
     name: str | None = None  # What the user calls the file, where its path says nothing.
     content: bytes | None = None  # Read in place of the file: a worksheet, as text.
+    other_sheets: tuple[str, ...] = ()  # Those that look like data too.
 
     @classmethod
     def in_memory(cls, name: str) -> Self:

@@ -27,7 +27,8 @@ def read_table(path: Path | Source, header: str | None = None) -> pl.DataFrame:
 
     A column with no name is called `column_N`, and left out if it is empty too.
     """
-    source = unwrap(path if isinstance(path, Source) else Source(path))
+    header = header or COMMON_HEADERS
+    source = unwrap(path if isinstance(path, Source) else Source(path), header)
     if source.head.startswith(PARQUET):
         from methylfill.io.frames import parquet_faults
 
@@ -35,7 +36,7 @@ def read_table(path: Path | Source, header: str | None = None) -> pl.DataFrame:
             frame = pl.read_parquet(source.path, glob=False).cast(pl.String)
         names = frame.columns
     else:
-        names, frame = _from_text(source, header or COMMON_HEADERS)
+        names, frame = _from_text(source, header)
     frame.columns = [str(number) for number in range(frame.width)]
     columns = [
         column.alias(name.strip() or f"column_{number}")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 TEXT_EXTENSIONS = (".tsv", ".tsv.gz", ".csv", ".csv.gz", ".txt", ".txt.gz")
 TABLE_EXTENSIONS = (*TEXT_EXTENSIONS, ".parquet")
 MATRIX_EXTENSIONS = (*TABLE_EXTENSIONS, ".h5ad")
+BYTES_PER_NAME = 80
 
 
 def check_output(path: Path, extensions: tuple[str, ...] = MATRIX_EXTENSIONS) -> str:
@@ -37,10 +38,20 @@ def check_layer(path: Path, layer: str) -> str:
 
 
 def _write_h5ad(dataset: "Dataset", path: Path) -> None:
+    import h5py
+
     from methylfill.io.h5ad import write_h5ad
 
+    # On a full disk HDF5 crashes, if it is writing names or has data in its sieve buffer. The names come first.
+    if hasattr(os, "posix_fallocate"):
+        with path.open("wb") as file:
+            os.posix_fallocate(file.fileno(), 0, BYTES_PER_NAME * sum(dataset.shape))
+    access = h5py.h5p.create(h5py.h5p.FILE_ACCESS)
+    access.set_sieve_buf_size(0)
+    access.set_file_locking(False, True)
+    access.set_libver_bounds(h5py.h5f.LIBVER_EARLIEST, h5py.h5f.LIBVER_LATEST)
     try:
-        write_h5ad(dataset, path)
+        write_h5ad(dataset, h5py.h5f.create(os.fsencode(path), fapl=access))
     except (OSError, RuntimeError) as fault:
         # HDF5 buries a full disk in a long message, and in a RuntimeError if it comes as the file closes.
         if number := re.search(r"errno = (\d+)", str(fault)):
