@@ -19,7 +19,7 @@ from methylfill.qc.gaps import find_gaps
 from methylfill.qc.sex import LETTERS
 
 # Batches bound the memory, and the cost of a covariance between samples.
-BATCH_SAMPLES = 256
+BATCH_SAMPLES = 200
 BATCH_CELLS = 1 << 20
 
 

@@ -1,6 +1,6 @@
 """The one pass over the matrix, which takes all that the clocks need from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -30,8 +30,7 @@ class Extract:
         return values
 
     def measured(self, probes: Ints) -> Mask:
-        assert self.dataset.source is not None
-        return np.equal(self.at(self.dataset.source, probes, Source.MISSING), np.uint8(Source.MEASURED))
+        return np.asarray(self.at(self.dataset.sources(), probes, Source.MISSING) == np.uint8(Source.MEASURED))
 
 
 def gather(dataset: Dataset, layout: Layout, columns: Ints, *, for_filling: bool) -> Extract:
@@ -67,9 +66,8 @@ def gather(dataset: Dataset, layout: Layout, columns: Ints, *, for_filling: bool
     with threadpool_limits(1), progress.step("Reading the clocks' CpGs", samples) as advance:
         for done in thread_map(read, sample_blocks(dataset.shape)) if len(columns) else ():
             advance(done)
-    part = replace(
-        dataset, betas=betas, cpgs=dataset.cpgs[columns], source=source, **({"error": None, "depth": None} | taken)
-    )
+    cpgs = dataset.cpgs[columns]
+    part = Dataset(betas, dataset.samples, cpgs, source, taken.get("error"), taken.get("depth"), dataset.meta)
     places = np.where(layout.columns >= 0, np.searchsorted(columns, layout.columns), -1)
     return Extract(part, places, moments, backgrounds)
 

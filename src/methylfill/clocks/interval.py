@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from methylfill import progress
 from methylfill.clocks.complete import Completed
 from methylfill.clocks.drift import drifts_of
 from methylfill.clocks.model import Doubles
@@ -18,6 +19,7 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 
 Clocks = dict[str, tuple[Ints, Doubles]]  # Each clock's columns and weights.
+Rehearsed = dict[str, tuple[Doubles, Floats, Ints]]
 
 NORMAL_90 = 1.6449
 SAMPLES = 48
@@ -35,7 +37,8 @@ class Spread:
 
 
 def calibrate(completed: Completed, clocks: Clocks, filling: FillOptions) -> dict[str, dict[Source, Spread]]:
-    rehearsed = _rehearse(completed, clocks, filling)
+    with progress.step("Hiding measured clock CpGs, to set the intervals"):
+        rehearsed = _rehearse(completed, clocks, filling)
     spreads: dict[str, dict[Source, Spread]] = {name: {} for name in clocks}
     for kind in GAP_KINDS:
         sums = {
@@ -76,7 +79,7 @@ def _shrunk(prior: Spread, sums: Doubles) -> Spread:
     return Spread(prior.square + trust * (square - prior.square), prior.product + trust * (product - prior.product))
 
 
-def _rehearse(completed: Completed, clocks: Clocks, filling: FillOptions) -> dict[str, tuple[Doubles, Floats, Ints]]:
+def _rehearse(completed: Completed, clocks: Clocks, filling: FillOptions) -> Rehearsed:
     """Per clock, for some samples: each hidden cell's signed error, its standard error and its kind (0 elsewhere)."""
     random = np.random.default_rng(filling.seed)
     rows = _some_samples(completed, random)
@@ -94,7 +97,7 @@ def _rehearse(completed: Completed, clocks: Clocks, filling: FillOptions) -> dic
     kinds = boosted.sources() * (hidden & (errors > 0))
     drifts = drifts_of(masked, filling.reference) if completed.drifts else []
     again = Completed(masked, kinds, truth, np.asarray(boosted.betas), errors, drifts)
-    found = {}
+    found: Rehearsed = {}
     for name, (columns, weights) in clocks.items():
         measured, estimates, sizes = again.for_clock(columns, weights)
         found[name] = (measured - estimates) * np.sign(weights), sizes, kinds[:, columns]

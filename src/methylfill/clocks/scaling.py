@@ -84,4 +84,4 @@ def _quantiles(betas: Floats, background: Floats, target: Doubles) -> Doubles:
     Both hold only the probes that have a value, so those that a platform lacks need no filling.
     """
     twice_rank = np.searchsorted(background, betas) + np.searchsorted(background, betas, "right") - 1
-    return np.asarray(target.take(twice_rank // 2, mode="clip") + target.take((twice_rank + 1) // 2, mode="clip")) / 2
+    return np.asarray(target.take([twice_rank // 2, (twice_rank + 1) // 2], mode="clip").mean(axis=0))

@@ -35,7 +35,8 @@ def score_clocks(
     extract = gather(dataset, layout, columns, for_filling=possible)
     reasons = {name: refusals(name, layout, extract) for name in layout.chosen}
 
-    completed, spreads = None, {}
+    completed = None
+    spreads: dict[str, dict[Source, Spread]] = {}
     if any(_has_gaps(name, layout, extract, reasons[name]) for name in layout.chosen):
         extract = widen(extract, layout.absent(), sites)
         completed, spreads = _fill(layout, extract, filling)
@@ -105,10 +106,10 @@ def _clock_table(
         # The interval lies around boost's estimate, and stretches to hold a score that another method filled.
         lower, upper = np.minimum(centre - reach, total), np.maximum(centre + reach, total)
 
-    counts = measured.sum(axis=1)
+    counts, unfillable = np.asarray(measured.sum(axis=1)), np.asarray(np.isnan(total))
     reasons = [
         (obstacle if obstacle and not count else reason) or ("some of its CpGs cannot be filled" if empty else None)
-        for reason, count, empty in zip(reasons, counts, np.isnan(total), strict=True)
+        for reason, count, empty in zip(reasons, counts, unfillable, strict=True)
     ]
     scored = np.array([reason is None for reason in reasons])
     score, lower, upper = (np.where(scored, model.score(x), np.nan).round(DECIMALS) for x in (total, lower, upper))

@@ -6,7 +6,7 @@ import polars as pl
 from methylfill.dataset import Dataset
 from methylfill.errors import MethylfillError
 from methylfill.genome.sites import Sites
-from methylfill.grid import allocate, sample_blocks
+from methylfill.grid import Ints, Mask, allocate, sample_blocks
 from methylfill.qc.gaps import find_gaps
 from methylfill.qc.sex import FEMALE, LETTERS
 from methylfill.reference.donors import choose_donors
@@ -22,8 +22,8 @@ def build_panel(dataset: Dataset, most: int) -> Dataset:
     donors = choose_donors(dataset, sites, gaps, most)
     female = gaps.sex[donors] == FEMALE
 
-    def had_by(rows: np.ndarray) -> np.ndarray:
-        return np.unpackbits(np.bitwise_and.reduce(gaps.missing_bits[rows]), count=dataset.shape[1]) == 0
+    def had_by(rows: Ints) -> Mask:
+        return ~np.unpackbits(np.bitwise_and.reduce(gaps.missing_bits[rows]), count=dataset.shape[1]).view(np.bool_)
 
     columns = np.flatnonzero(np.where(sites.on_y, had_by(donors[~female]), had_by(donors)) & sites.methylation)
     if not len(columns):

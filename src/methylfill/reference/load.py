@@ -81,7 +81,7 @@ def _align(path: Path, dataset: Dataset, panel: Dataset) -> tuple[Ints, Ints]:
     builds = dataset.meta.get("genome"), panel.meta.get("genome")
     named = np.flatnonzero(on_probes(panel.cpgs))
     ours, theirs = match_probes(dataset.cpgs, probe_names(panel.cpgs).gather(named))
-    pairs = [(ours, named[theirs])]
+    pairs: list[tuple[Ints, Ints]] = [(ours, named[theirs])]
     clash = all(builds) and builds[0] != builds[1]
     if not clash and (len(named) < panel.shape[1] or not on_probes(dataset.cpgs).all()):
         pairs.insert(0, match(*(_site_names(side.cpgs, by_position=all(builds)) for side in (dataset, panel))))
