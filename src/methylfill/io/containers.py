@@ -45,7 +45,7 @@ def _worksheet(source: Source, marker: str) -> Source:
     return replace(source, content=text.getvalue(), other_sheets=tuple(marked[1:]))
 
 
-def unwrap(source: Source, marker: str) -> Source:
+def unwrap(source: Source, marker: str = ".") -> Source:
     """Refuse what cannot be read, with the remedy. Of a workbook, take the first sheet with a cell like `marker`."""
     for magic, message in REFUSED.items():
         if source.head.startswith(magic):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from methylfill.errors import MethylfillError
 from methylfill.io.calls import recognise_calls
-from methylfill.io.columns import ID_NAMES, MATRIX_CELL, has_probe_values
+from methylfill.io.columns import ID_NAMES, has_probe_values
 from methylfill.io.containers import HDF5, PARQUET, unwrap
 from methylfill.io.frames import parquet_columns, parquet_faults
 from methylfill.io.geo import is_series_matrix
@@ -81,7 +81,7 @@ def _holds_data(source: Source) -> bool:
         with parquet_faults(source):
             table = parquet_columns(source)
             return has_probe_values(table.names, table.cells)
-    source = unwrap(source, MATRIX_CELL)
+    source = unwrap(source)
     if source.encoding is None or not any(line.strip() and not COMMENT.match(line) for line in source.lines()):
         return False
     if is_series_matrix(source):
@@ -105,7 +105,7 @@ def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
     chosen = [path for path in rest if is_data[path]] + calls
     if not chosen:
         for idat in (path for path in paths if ".idat" in path.name.lower()):
-            unwrap(Source(idat), MATRIX_CELL)
+            unwrap(Source(idat))
         raise MethylfillError(
             f"{folder}: this folder has no file of methylation values with probe ids or positions. "
             "Name the files themselves, or check the path."

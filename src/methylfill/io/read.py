@@ -16,7 +16,7 @@ from methylfill.dataset import Dataset
 from methylfill.errors import MethylfillError
 from methylfill.io.anndata import read_anndata, read_anndata_file
 from methylfill.io.calls import Calls, recognise_calls
-from methylfill.io.columns import BETA, ID_NAMES, MATRIX_CELL
+from methylfill.io.columns import BETA, ID_NAMES
 from methylfill.io.containers import HDF5, PARQUET, unwrap
 from methylfill.io.delimited import read_matrix
 from methylfill.io.folders import data_files
@@ -48,7 +48,7 @@ READERS: tuple[tuple[Callable[[Source], bool], Callable[[Source, ReadOptions], D
 
 
 def _read(source: Source, options: ReadOptions) -> Dataset | Calls:
-    source = unwrap(source, MATRIX_CELL)
+    source = unwrap(source)
     return next(read for recognise, read in READERS if recognise(source))(source, options)
 
 
