@@ -118,7 +118,7 @@ def test_a_frame_is_copied_and_may_hold_text():
 def test_a_workbook(read, tmp_path):
     def workbook(*rows):
         with xlsxwriter.Workbook(tmp_path / "book.dat") as book:
-            book.add_worksheet("Notes").write_row(0, 0, ["Exported", "today"])
+            book.add_worksheet("Notes").write_row(0, 0, ["Version", 2])
             sheet = book.add_worksheet("Betas")
             sheet.write_row(1, 1, ["Betas of the study"])
             for number, row in enumerate(rows, 3):

@@ -149,13 +149,13 @@ def _is_untouched(file: Any) -> bool:
 
 
 def _stored_tables(file: Any) -> Iterator[pl.DataFrame]:
-    from methylfill.io.h5ad import _read_column
+    from methylfill.io.h5ad import SLASH, _read_column
 
     for table in (file["obs"], file["var"]):
         index = table.attrs["_index"]
         # Before anndata 0.8, a category was stored as bare codes.
         names = table.attrs["column-order"] if table.attrs.get("encoding-version") != "0.1.0" else []
-        yield pl.DataFrame({name: _read_column(table[name]) for name in (index, *names)})
+        yield pl.DataFrame({name.replace(SLASH, "/"): _read_column(table[name]) for name in (index, *names)})
 
 
 def read_anndata_file(source: Source, options: ReadOptions) -> Dataset:

@@ -4,6 +4,7 @@ import io
 import re
 from dataclasses import replace
 
+from methylfill.io.columns import MATRIX_CELL
 from methylfill.io.source import Source
 
 PARQUET, HDF5 = b"PAR1", b"\x89HDF\r\n\x1a\n"
@@ -45,7 +46,7 @@ def _worksheet(source: Source, marker: str) -> Source:
     return replace(source, content=text.getvalue(), other_sheets=tuple(marked[1:]))
 
 
-def unwrap(source: Source, marker: str = ".") -> Source:
+def unwrap(source: Source, marker: str = MATRIX_CELL) -> Source:
     """Refuse what cannot be read, with the remedy. Of a workbook, take the first sheet with a cell like `marker`."""
     for magic, message in REFUSED.items():
         if source.head.startswith(magic):
