@@ -1,5 +1,6 @@
 """A samples × CpGs array that lives in memory when it is small and in HDF5 when it is not."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from typing import Any, Protocol
@@ -59,6 +60,9 @@ def allocate(shape: tuple[int, ...], dtype: DTypeLike, fill: float = 0) -> Grid:
     import h5py
 
     with tempfile.NamedTemporaryFile(prefix="methylfill-") as scratch:
+        # HDF5 can crash on a full disk, so the room is tried first.
+        if hasattr(os, "posix_fallocate"):
+            os.posix_fallocate(scratch.fileno(), 0, shape[0] * shape[1] * np.dtype(dtype).itemsize)
         file = h5py.File(scratch.name, "w", locking=False, rdcc_nbytes=0)
     grid: Grid = file.create_dataset("grid", shape, dtype, chunks=chunk_shape(shape), fillvalue=fill)
     return grid

@@ -23,17 +23,26 @@ from methylfill.impute.registry import METHODS, Method
 from methylfill.impute.routing import check_routing, note_fallbacks
 from methylfill.parallel import thread_map
 from methylfill.qc.gaps import find_gaps
-from methylfill.reference.load import load_panel
+from methylfill.reference.load import check_reference, load_panel
+
+Imputer = Callable[[Problem, FillOptions], Solution]
 
 
-def fill(dataset: Dataset, options: FillOptions, kinds: Sequence[Source] = GAP_KINDS, *, check: bool = True) -> Dataset:
-    """Fill the open gaps of these kinds in an annotated dataset.
+def fill(
+    dataset: Dataset,
+    options: FillOptions,
+    kinds: Sequence[Source] = GAP_KINDS,
+    *,
+    check: bool = True,
+    solve: Imputer | None = None,
+) -> Dataset:
+    """Fill the open gaps of these kinds in an annotated dataset. `solve` stands in for a method that ran elsewhere.
 
     `meta["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
     and the method's own details; `meta["cells"]` counts the cells of each source.
     """
-    sites = Sites.of(dataset.cpgs)
-    problem = Problem(dataset, sites, find_gaps(dataset, sites), tuple(kinds))
+    check_reference(options.reference)
+    problem = pose(dataset, kinds)
     gaps = open_gaps(problem)
     plan = [
         (METHODS[name], tuple(run))
@@ -42,14 +51,29 @@ def fill(dataset: Dataset, options: FillOptions, kinds: Sequence[Source] = GAP_K
         )
     ]
     for method, _ in plan:
-        _check_needs(method, sites, options)
+        _check_needs(method, problem.sites, options)
     dataset = check_routing(dataset, options, [method.name for method, _ in plan], kinds)
     if not plan:
         filled, cells = record(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
         return filled.with_meta(cells=cells)
     for method, its_kinds in plan:
-        dataset = _run(method, replace(problem, dataset=dataset, kinds=its_kinds), options, gaps, check)
+        its_problem = with_evidence(replace(problem, dataset=dataset, kinds=its_kinds), method, options)
+        dataset = _run(method, solve or imputer(method), its_problem, options, gaps, check and options.self_check)
     return note_fallbacks(dataset)
+
+
+def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
+    sites = Sites.of(dataset.cpgs)
+    return Problem(dataset, sites, find_gaps(dataset, sites), tuple(kinds))
+
+
+def with_evidence(problem: Problem, method: Method, options: FillOptions) -> Problem:
+    """Add what the method takes from files: a reference, or a saved model."""
+    if "reference" in method.needs or (method.name == "boost" and Source.UNSHARED in problem.kinds):
+        problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
+    if options.model and "model" in method.options:
+        problem = replace(problem, model=read_model(options.model))
+    return problem
 
 
 def open_gaps(problem: Problem) -> dict[Source, int]:
@@ -65,9 +89,9 @@ def open_gaps(problem: Problem) -> dict[Source, int]:
     return dict(zip(GAP_KINDS, totals.tolist(), strict=True))
 
 
-def imputer(method: Method) -> Callable[[Problem, FillOptions], Solution]:
+def imputer(method: Method) -> Imputer:
     module, function = method.entry.split(":")
-    solve: Callable[[Problem, FillOptions], Solution] = getattr(import_module(f"methylfill.impute.{module}"), function)
+    solve: Imputer = getattr(import_module(f"methylfill.impute.{module}"), function)
     return solve
 
 
@@ -87,12 +111,10 @@ def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
         raise MethylfillError(f"--max-error needs error bars, which {method.name} does not give. Use the method boost.")
 
 
-def _run(method: Method, problem: Problem, options: FillOptions, gaps: dict[Source, int], check: bool) -> Dataset:
-    if "reference" in method.needs or (method.name == "boost" and Source.UNSHARED in problem.kinds):
-        problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
-    if options.model and "model" in method.options:
-        problem = replace(problem, model=read_model(options.model))
-    solve, estimates = imputer(method), Estimates(problem.shape)
+def _run(
+    method: Method, solve: Imputer, problem: Problem, options: FillOptions, gaps: dict[Source, int], check: bool
+) -> Dataset:
+    estimates = Estimates(problem.shape)
     names = [kind.name.lower() for kind in problem.kinds]
     description = f"Filling {', '.join(names)} gaps with {method.name}"
     with threadpool_limits(1), progress.step(description, sum(gaps[kind] for kind in problem.kinds)) as advance:
@@ -100,7 +122,7 @@ def _run(method: Method, problem: Problem, options: FillOptions, gaps: dict[Sour
         for cells in solution.cells:
             estimates.add(cells)
             advance(len(cells.values))
-        checks = self_check(replace(problem, model=None), solve, options) if check and getattr(options, "self_check", True) and method.name != "boost" else {}
+        checks = self_check(replace(problem, model=None), solve, options) if check and method.name != "boost" else {}
     filled, counts = record(problem, estimates, options.max_error)
     if options.save_model and solution.model:
         write_model(solution.model, options.save_model)

@@ -16,6 +16,7 @@ from methylfill.grid import Grid, chunk_shape, sample_blocks, spans
 from methylfill.parallel import thread_map
 
 FORMAT_VERSION = 1
+SLASH = "\N{DIVISION SLASH}"  # In a column's name, HDF5 would read a real one as a folder.
 STRINGS_PER_WRITE = 1 << 19
 
 
@@ -49,7 +50,7 @@ def _write_column(table: h5py.Group, column: pl.Series) -> None:
 
 
 def _write_table(file: h5py.File, name: str, frame: pl.DataFrame) -> None:
-    frame = frame.rename(lambda column: column.replace("/", "_"))  # HDF5 would read a slash as a folder.
+    frame = frame.rename(lambda column: column.replace("/", SLASH))
     index, *columns = frame.get_columns()
     table = _tag(file.create_group(name), "dataframe")
     table.attrs["_index"] = index.name
@@ -120,7 +121,9 @@ def _read_column(node: Any) -> pl.Series:
 
 
 def _read_table(table: h5py.Group, index: str) -> pl.DataFrame:
-    columns = {name: _read_column(table[name]) for name in table.attrs["column-order"] if name != index}
+    columns = {
+        name.replace(SLASH, "/"): _read_column(table[name]) for name in table.attrs["column-order"] if name != index
+    }
     return pl.DataFrame({index: _read_column(table[table.attrs["_index"]]).cast(pl.String)} | columns)
 
 

@@ -69,6 +69,7 @@ class Alone:
             *flanks.nearest(alike, 1),
             *_regional_means(centred, tile.relation != 0, samples, cpgs),
             *_crowding(tile, cpgs),
+            *_island_features(tile, cpgs),
             *place_features(tile, cpgs),
             mean,
         ]
@@ -125,6 +126,14 @@ def _crowding(tile: Tile, cpgs: Ints) -> list[Floats]:
     after = np.searchsorted(islands, here)
     to_island = np.minimum(islands[after] - here, here - islands[after - 1]).clip(0, 10**6) + 100
     return list(np.log(np.stack([*crowds, to_island]).astype(np.float32)))
+
+
+def _island_features(tile: Tile, cpgs: Ints) -> list[Floats]:
+    """Long islands are seldom methylated, and a shore takes after its island as far as it is near it."""
+    offset, length, inside = tile.island_offset[cpgs], tile.island_length[cpgs], tile.relation[cpgs] == 0
+    nearness = (offset >= 0) * np.exp(np.maximum(offset, 0) / np.float32(-600))
+    size = (length >= 0) * np.log(np.maximum(length, 200) / np.float32(700))
+    return [nearness * inside, nearness * ~inside, size * inside, size * nearness * ~inside]
 
 
 def _regional_means(values: Floats, weights: Floats | Mask, samples: Ints, cpgs: Ints) -> list[Floats]:

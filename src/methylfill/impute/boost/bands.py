@@ -1,5 +1,6 @@
 """Overlapping bands of beta: unmethylated, mixed and methylated CpGs each vary between samples in their own way."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -24,10 +25,19 @@ def band_weights(level: Floats, bands: int) -> Floats:
     return np.maximum(1 - np.abs(place - np.arange(bands, dtype=np.float32)[:, None]), 0)
 
 
-def leave_each_fold_out(moments: np.ndarray) -> list[np.ndarray]:
+def leave_each_fold_out(moments: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
     """From sums per fold: the sum of all folds, then the sum without each."""
-    total = moments.sum(axis=0)
-    return [total, *(total - fold for fold in moments)]
+    total = sum(moments[1:], moments[0])
+    yield total
+    yield from (total - fold for fold in moments)
+
+
+def leading_axes(values: Floats, count: int) -> Floats:
+    """count × samples: an orthonormal basis for most of the variance of samples × CpGs, by subspace iteration."""
+    axes = np.random.default_rng(0).standard_normal((count, len(values)), np.float32)
+    for _ in range(3):
+        axes = np.linalg.qr(values @ (axes @ values).T).Q.T
+    return axes
 
 
 def fold_members(folds: Ints) -> list[Ints]:

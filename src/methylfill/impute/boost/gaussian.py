@@ -34,7 +34,7 @@ class Gaussian:
         moments = moments + pooled * (0.002 if len(moments) > 1 else 0)
         total = np.maximum(moments[:, :1, 0], 1e-9)
         means = moments[:, 0, 1:] / total
-        covariance = moments[:, 1:, 1:] / total[..., None] - means[:, :, None] * means[:, None, :]
+        covariance = moments[:, 1:, 1:] / total[..., None].astype(np.float64) - means[:, :, None] * means[:, None, :]
         # Until CpGs outnumber samples, lean on the model that all samples scatter around one level.
         scatter = np.einsum("bii->b", covariance) / samples - covariance.mean(axis=(1, 2))
         ridge = 1e-5 + scatter * np.minimum(samples / total[:, 0], 10) * 0.5
@@ -144,15 +144,16 @@ def fit_gaussians(spread: Spread, usable: Mask, folds: Ints) -> tuple[list[Gauss
         _moments(completed[:, cpgs], residuals[:, cpgs], spread.seen[:, cpgs], weight[:, cpgs])
         for cpgs in fold_members(folds)
     ]
-    return [Gaussian.from_moments(moments) for moments in leave_each_fold_out(np.stack(by_fold))], residuals, completed
+    return [Gaussian.from_moments(moments) for moments in leave_each_fold_out(by_fold)], residuals, completed
 
 
 def _moments(completed: Floats, residuals: Floats, seen: Mask, weight: Floats) -> np.ndarray:
     samples = len(completed)
-    moments = np.empty((len(weight), samples + 1, samples + 1))
+    # Only a full inverse needs double precision.
+    moments = np.empty((len(weight), samples + 1, samples + 1), np.float64 if samples <= MOST_FULL_RANK else np.float32)
     for band, its_weight in enumerate(weight):
         cpgs = np.flatnonzero(its_weight)
-        rows = np.ones((len(cpgs), samples + 1))
+        rows = np.ones((len(cpgs), samples + 1), moments.dtype)
         rows[:, 1:] = completed.T[cpgs] - 0.5
         rows *= np.sqrt(its_weight[cpgs, None])
         moments[band] = rows.T @ rows

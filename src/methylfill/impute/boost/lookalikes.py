@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.grid import Floats, Ints, Mask, spans
-from methylfill.impute.boost.bands import Spread
+from methylfill.impute.boost.bands import Spread, leading_axes
 from methylfill.impute.boost.description import Targets
 
 SHORTLIST = 512
@@ -88,11 +88,8 @@ def _unit(rows: Floats) -> Floats:
 
 
 def _whitening_axes(pattern: Floats) -> Floats:
-    unit, axes = _unit(pattern.T.copy()), np.eye(len(pattern), dtype=np.float32)
-    if len(pattern) > MOST_AXES:
-        axes = np.random.default_rng(0).standard_normal((MOST_AXES, len(pattern)), np.float32)
-        for _ in range(3):
-            axes = np.linalg.qr(unit.T @ (unit @ axes.T)).Q.T
+    unit = _unit(pattern.T.copy())
+    axes = leading_axes(unit.T, MOST_AXES) if len(pattern) > MOST_AXES else np.eye(len(pattern), dtype=np.float32)
     reduced = unit @ axes.T
     strength, rotation = np.linalg.eigh(reduced.T @ reduced)
     strength = np.maximum(strength, 0) / max(strength.mean(), 1e-9)

@@ -15,12 +15,12 @@ from methylfill.impute.boost.corrector import Corrector, HeldOut
 from methylfill.impute.boost.description import Description
 from methylfill.impute.boost.examples import RealGaps, make_examples
 from methylfill.impute.boost.routing import Evidence, Router, route_code
-from methylfill.impute.boost.tiles import Genome, Tile
+from methylfill.impute.boost.tiles import Genome, Piece, Tile
 from methylfill.impute.boost.variants import Blocked, Scattered, Variant
 from methylfill.impute.problem import Cells, Problem
 from methylfill.parallel import thread_map
 
-TRAINING_CELLS = 1 << 21
+TRAINING_CELLS, MOST_TRAINING_CELLS = 1 << 21, 3 << 23
 REAL_GAP_CELLS = 1 << 18
 COVERAGE = 0.9
 NORMAL_MULTIPLIER = 1.645
@@ -40,25 +40,24 @@ class Model:
     router: Router
     parts: list[Part]
 
-    def fill(self, tile: Tile, core: slice) -> list[Cells]:
-        """Estimates for the gaps in `tile[core]`, with CpGs numbered within the tile. The rest is only evidence."""
-        routes = self.router.routes(tile)
-        routes[:, : core.start] = routes[:, core.stop :] = 0
+    def fill(self, piece: Piece) -> list[Cells]:
+        routes = self.router.routes(piece.tile)
+        routes[:, piece.cpgs < 0] = 0
         return [
-            Cells(cells.samples, cells.cpgs, *part.corrector.apply(cells))
+            Cells(cells.samples, piece.cpgs[cells.cpgs], *part.corrector.apply(cells))
             for part in self.parts
-            for cells in self.router.describe(part.variant, tile, routes == part.route)
+            for cells in self.router.describe(part.variant, piece.tile, routes == part.route)
         ]
 
 
 def fit(problem: Problem, genome: Genome, seed: int) -> tuple[Model, dict[str, Any]]:
-    """The model, and what it expects of itself for each kind of gap. No kind's fit depends on which others are asked."""
+    """The model, and what it expects of itself for each kind of gap. Each kind is fitted as if it were alone."""
     router = Router.of(problem)
     codes = [route_code(kind, evidence) for kind in problem.kinds for evidence in Evidence]
     measured, *gaps = _census(genome, router, codes)
     counts = dict(zip(codes, gaps, strict=True))
     samples = problem.shape[0]
-    cpgs = max(min(TRAINING_CELLS // samples, 1 << 18), min(24 * samples, 1 << 14))
+    cpgs = max(min(TRAINING_CELLS // samples, 1 << 18), min(24 * samples, 1 << 14, MOST_TRAINING_CELLS // samples))
     training = genome.windows(
         _draw_windows(measured + (not measured.any()), cpgs // genome.tiling.window, np.random.default_rng(seed))
     )

@@ -28,6 +28,8 @@ class Tile:
     ranks: Ints  # The place in genome order.
     coordinates: NDArray[np.int64]
     relation: Ints
+    island_offset: Ints
+    island_length: Ints
     non_cpg: Mask
     chromosome: Ints  # AUTOSOME, CHR_X or CHR_Y
 
@@ -65,14 +67,26 @@ class Tiling:
 
     @property
     def width(self) -> int:
-        return int(np.clip(TILE_CELLS // self.samples, 1024, 1 << 16)) // self.window * self.window
+        return (
+            int(np.clip(min(TILE_CELLS // self.samples, self.cpgs // 4 + 128), 1024, 1 << 16))
+            // self.window
+            * self.window
+        )
 
     def cores(self) -> Iterator[slice]:
         return spans(self.cpgs, self.width)
 
     def with_halo(self, core: slice) -> slice:
-        halo = min(self.width // 32, 512)
+        halo = int(np.clip(self.width // 32, 64, 512))
         return slice(max(core.start - halo, 0), min(core.stop + halo, self.cpgs))
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A tile to fill, with a halo of CpGs at each end that only serve as evidence."""
+
+    tile: Tile
+    cpgs: Ints  # Each CpG's index in the matrix; -1 in the halo.
 
 
 class Genome:
@@ -99,16 +113,25 @@ class Genome:
             depth = self._depth[:, span].astype(np.float32)
             weights = np.where(depth > 0, depth / (depth + HALF_WEIGHT_DEPTH), np.float32(1))
         return Tile(
-            values=self._values[:, span],
+            values=np.ascontiguousarray(self._values[:, span]),
             weights=weights,
-            panel=np.empty((0, len(cpgs)), np.float32) if problem.panel is None else problem.panel.betas[:, cpgs],
-            group_kinds=problem.gaps.group_kinds[:, cpgs],
+            panel=np.empty((0, len(cpgs)), np.float32)
+            if problem.panel is None
+            else problem.panel.betas.take(cpgs, axis=1),
+            group_kinds=problem.gaps.group_kinds.take(cpgs, axis=1),
             ranks=ranks,
             coordinates=np.where(sites.placed, sites.coordinates(), -FAR * (1 + ranks)),
             relation=sites.relation,
+            island_offset=sites.island_offset,
+            island_length=sites.island_length,
             non_cpg=sites.non_cpg,
             chromosome=np.int8(CHR_X) * sites.on_x + np.int8(CHR_Y) * sites.on_y,
         )
+
+    def piece(self, core: slice) -> Piece:
+        span = self.tiling.with_halo(core)
+        cpgs = np.pad(self.order[core], (core.start - span.start, span.stop - core.stop), constant_values=-1)
+        return Piece(self[span], cpgs)
 
     def windows(self, numbers: Ints) -> Tile:
         """These windows, given in ascending order, as one tile."""
