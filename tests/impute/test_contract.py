@@ -267,7 +267,7 @@ def test_stages_run_one_by_one_give_the_same_values(method, options_for):
 def test_a_matrix_on_disk_gives_the_same_values(method, options_for, monkeypatch):
     dataset = for_method(chry_in_females(), method)
     in_memory = fill(dataset, options_for(method))
-    monkeypatch.setattr(grid, "MEMORY_CELLS", 100)
+    monkeypatch.setattr(grid, "MEMORY_CELLS", 700)  # Room for the panel, but not the matrix.
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
     on_disk = fill(replace(dataset, betas=grid.take(dataset.betas)), options_for(method))
     assert not isinstance(on_disk.betas, np.ndarray)
