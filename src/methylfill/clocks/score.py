@@ -141,7 +141,7 @@ def _remarks(name: str, layout: Layout, extract: Extract) -> list[str | None]:
     doubtful = (extract.at(dataset.sources(), members, 0) == np.uint8(Source.TOO_UNCERTAIN)).sum(axis=1)
     sequenced = np.zeros_like(doubtful) if dataset.depth is None else extract.at(dataset.depth, members, 0).any(axis=1)
     remarks = []
-    for over, from_reads in zip(doubtful, sequenced, strict=True):
+    for over, from_reads in zip(doubtful, np.asarray(sequenced), strict=True):
         parts = [
             *always,
             f"{over} over --max-error, filled for this score" if over else "",
