@@ -3,12 +3,14 @@
 PYTHON ?= python3
 WORKERS ?= auto
 export PYTHON
+# Without bytecode, each of the many processes that the tests start compiles its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # `env`, because make looks a plain command up on the PATH that it started with.
 RUN := env PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH"
 PYTEST := $(RUN) pytest --numprocesses $(WORKERS) --dist loadfile
 
-.PHONY: help demo test quick lint bench image engines galaxy forms lock version dev tools
+.PHONY: help demo test quick lint bench image engines galaxy forms lock version dev programs environments
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 14
@@ -19,7 +21,8 @@ demo: ## Run the pipeline on the bundled example, into results/
 	$(RUN) NXF_OFFLINE=true nextflow run . -profile test --outdir results
 	@echo "Open results/report.html"
 
-test: lint tools ## Run every check and test, those in Nextflow, containers, Slurm and Galaxy too
+test: lint ## Run every check and test, those in Nextflow, containers, Slurm and Galaxy too
+	@$(MAKE) --no-print-directory --jobs 2 programs environments
 	$(PYTEST) --durations 15
 
 quick: lint ## Run the checks, and the tests that need only Python
@@ -56,9 +59,12 @@ version: ## Set the version everywhere: make version TO=1.2.3
 
 dev:
 	@scripts/install_python.sh dev
+	@.venv/bin/python -m compileall -q src
 
-tools: dev engines
+environments:
 	@scripts/install_python.sh galaxy planemo nf-core
+
+programs: engines
 	@scripts/install_browser.sh
 	@scripts/install_nextflow.sh
 	@scripts/install_slurm.sh

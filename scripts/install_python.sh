@@ -27,7 +27,11 @@ for name; do
     echo "Installing requirements/$name.txt into $environment"
     [ -x "$environment/bin/python" ] || uv venv --quiet --clear --python "$(command -v "$PYTHON")" "$environment"
     install=(uv pip install --quiet --no-deps --python "$environment")
-    "${install[@]}" --require-hashes --compile-bytecode -r "requirements/$name.txt"
-    [ "$environment" != .venv ] || "${install[@]}" --no-build-isolation --reinstall --editable .
+    if [ "$environment" = .venv ]; then
+        "${install[@]}" --require-hashes --compile-bytecode -r "requirements/$name.txt"
+        "${install[@]}" --no-build-isolation --reinstall --editable .
+    else
+        "${install[@]}" --require-hashes -r "requirements/$name.txt"
+    fi
     echo "$wanted" >"$environment/installed-$name"
 done

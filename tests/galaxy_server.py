@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import time
@@ -104,6 +105,13 @@ class Galaxy:
         return {output["output_name"]: output for output in started["outputs"]}
 
 
+def _database(path):
+    """With SQLite's defaults, Galaxy's threads and its worker lock each other out on a busy machine."""
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+    return f"sqlite:///{path}?isolation_level=IMMEDIATE&timeout=120"
+
+
 def _write_settings(folder, url, image, annotation):
     # Galaxy pulls any image that it does not find here.
     cached = folder / "images/docker:" / image.name
@@ -129,6 +137,9 @@ def _write_settings(folder, url, image, annotation):
     }
     settings = {
         "data_dir": f"{folder}/data",
+        "database_connection": _database(folder / "galaxy.sqlite"),
+        "amqp_internal_connection": f"sqlalchemy+{_database(folder / 'messages.sqlite')}",
+        "celery_conf": {"result_backend": f"db+{_database(folder / 'results.sqlite')}"},
         "managed_config_dir": f"{folder}/data/config",
         "tool_config_file": f"{folder}/tools.xml",
         "tool_data_path": f"{folder}/tool-data",
