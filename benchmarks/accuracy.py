@@ -56,10 +56,11 @@ def by_method(table: pl.DataFrame, column: str, value: str, decimals: int = 4) -
     return markdown(["Method", *wide.columns[1:]], wide.rows(), decimals)
 
 
-def run(dataset: Dataset, filling: FillOptions | None = None, **options: Any) -> Evaluation:
+def run(dataset: Dataset, filling: FillOptions | None = None, /, **options: Any) -> Evaluation:
     result = evaluate(dataset, EvaluateOptions(max_cells=10**7, **options), filling or FillOptions())
     for method, note in result.ranking.filter(pl.col("rank").is_null()).select("method", "note").unique().rows():
-        print(f"  {method}: {note}", file=sys.stderr)
+        if "does not fill" not in note:
+            sys.exit(f"{method}: {note}")
     return result
 
 
@@ -74,8 +75,7 @@ class Experiments:
         strands = pl.read_parquet(self._data / "cohorts/blood_mean_450k.parquet", columns=["probe_id", "strand"])
         return pl.read_parquet(self._data / "annotation/human_hg38.parquet").join(strands, "probe_id", "left")
 
-    def _cohort(self, name: str, samples: int | None = None) -> Dataset:
-        """The CpGs that have no gap."""
+    def _cohort(self, name: str, samples: int | None = None, *, gaps: bool = False) -> Dataset:
         table = pl.read_parquet(self._data / f"cohorts/{name}.parquet").drop("strand", strict=False)
         sheet = pl.DataFrame({"sample_id": table.drop("probe_id").columns})
         if name == "blood":  # A technical replicate would give its twin away.
@@ -83,7 +83,8 @@ class Experiments:
                 pl.read_csv(self._data / "cohorts/blood.samples.csv").filter(rep=1).select("sample_id", "age", "sex")
             )
         sheet = sheet[:samples]
-        table = table.select("probe_id", *sheet["sample_id"]).fill_nan(None).drop_nulls()
+        table = table.select("probe_id", *sheet["sample_id"]).fill_nan(None)
+        table = table if gaps else table.drop_nulls()
         sites = self._sites.select("probe_id", "chrom", "pos", "strand", "island", "relation")
         cpgs = table.select("probe_id").join(sites, "probe_id", "left", maintain_order="left")
         return Dataset(np.ascontiguousarray(table.drop("probe_id").to_numpy().T, np.float32), sheet, cpgs)
@@ -131,9 +132,8 @@ class Experiments:
         return {name: run(self._cohort(name, 30), protocols="blocks", methods=methods) for name in ("blood", "glioma")}
 
     def _of_blocks(self, table: str) -> pl.DataFrame:
-        return pl.concat(
-            getattr(result, table).with_columns(cohort=pl.lit(name)) for name, result in self._blocks.items()
-        )
+        tables: dict[str, pl.DataFrame] = {name: getattr(result, table) for name, result in self._blocks.items()}
+        return pl.concat(rows.with_columns(cohort=pl.lit(name)) for name, rows in tables.items())
 
     def blocks(self) -> str:
         ranking = self._of_blocks("ranking").with_columns(
@@ -173,17 +173,16 @@ class Experiments:
         result = run(self._cohort("colon", 32), **options)
         errors = result.ranking.filter(kind="block").select("method", component=pl.lit("MAE"), value="mae")
         components = result.components.filter(kind="block", among="filled samples")
-        return by_method(
-            pl.concat([errors, components.select("method", "component", value="r_other_cpgs")]), "component", "value"
-        )
+        both = pl.concat([errors, components.select("method", "component", value="r_other_cpgs")])
+        return by_method(both, "component", "value", 3)
 
     def clock_shifts(self) -> str:
         options = {"protocols": "platform", "keep_cpgs": self._epicv2, "methods": f"boost,{MOREL},constant"}
-        shifts = run(self._cohort("blood"), FillOptions(fill_value=0), **options).clocks.filter(kind="block")
+        shifts = run(self._cohort("blood", gaps=True), FillOptions(fill_value=0), **options).clocks.filter(kind="block")
         return _shift_table(shifts.with_columns(pl.col("method").replace({"constant": "counted as 0"})))
 
     def ages(self) -> str:
-        whole = self._cohort("blood")
+        whole = self._cohort("blood", gaps=True)
         lacking = ~whole.cpgs["probe_id"].is_in(pl.read_csv(self._epicv2)["probe_id"].implode()).to_numpy()
         cut = replace(whole, betas=np.where(lacking, np.float32(np.nan), whole.betas[:, :]))
         tables = []
@@ -198,22 +197,17 @@ class Experiments:
 
     @cached_property
     def _profile(self) -> Evaluation:
-        methods = "boost,osmi,osmi-island"
-        return run(self._cohort("blood_mean_450k"), FillOptions(reference="none"), protocols="single", methods=methods)
+        return _alone(self._cohort("blood_mean_450k"))
 
     def one_sample(self) -> str:
         profile = self._cohort("blood_mean_450k")
         islands = profile.take(cpgs=(profile.cpgs["relation"] == "Island").arg_true().to_numpy().astype(np.intp))
         parts = []
-        for title, dataset in (("Array", profile), ("Islands", islands)):
-            plain = self._profile if dataset is profile else None
-            plain = plain or run(
-                dataset, FillOptions(reference="none"), protocols="single", methods="boost,osmi,osmi-island"
-            )
+        for title, dataset, plain in (("Array", profile, self._profile), ("Islands", islands, _alone(islands))):
             either = run(dataset, FillOptions(ignore_strand=True), protocols="single", methods="osmi").ranking
             either = either.filter(method="osmi").with_columns(method=pl.lit("`osmi --ignore-strand`"))
             errors = pl.concat([plain.ranking, either]).sort("rmse").unpivot(["rmse", "mae"], index="method")
-            parts.append(errors.with_columns(f"{title}, " + pl.col("variable").str.to_uppercase()))
+            parts.append(errors.with_columns(variable=f"{title}, " + pl.col("variable").str.to_uppercase()))
         return by_method(pl.concat(parts), "variable", "value")
 
     def distance(self) -> str:
@@ -224,8 +218,7 @@ class Experiments:
         return by_method(pl.concat([rows, shares]), "level", "rmse", 3)
 
     def density(self) -> str:
-        profile, filling = self._cohort("blood_mean_450k"), FillOptions(reference="none")
-        ranking = run(profile, filling, protocols="density", methods="boost,osmi,osmi-island").ranking
+        ranking = _alone(self._cohort("blood_mean_450k"), "density").ranking
         return by_method(ranking.with_columns(pl.col("setting").str.strip_suffix(" kept")), "setting", "rmse", 3)
 
     def grid(self) -> str:
@@ -238,9 +231,14 @@ class Experiments:
         return markdown(["CpGs", "Samples", *(f"`{name}`" for name in methods), "Baseline"], rows, 3)
 
     def scattered_clocks(self) -> str:
-        cohort = run(self._cohort("blood"), protocols="random", methods="boost,cpg-knn,methylimp").clocks
+        cohort = run(self._cohort("blood", gaps=True), protocols="random", methods="boost,cpg-knn,methylimp").clocks
         alone = run(self._cohort("blood_mean_450k"), protocols="single", methods="osmi", repeats=10).clocks
         return _shift_table(pl.concat([cohort, alone.filter(method="osmi")]))
+
+
+def _alone(profile: Dataset, protocol: str = "single") -> Evaluation:
+    """With no reference: the bundled one is a blood profile too, and would all but give the answers away."""
+    return run(profile, FillOptions(reference="none"), protocols=protocol, methods="boost,osmi,osmi-island")
 
 
 def _shift_table(shifts: pl.DataFrame) -> str:

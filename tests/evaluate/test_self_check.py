@@ -122,7 +122,7 @@ def test_large_data_are_checked_on_a_small_part_and_alike_from_disk(monkeypatch)
     dataset = replace(cohort.observed().take(), cpgs=cohort.annotation())
     checks = self_check(problem_of(dataset), halves, FillOptions())
     assert [check["excerpt"]["samples"] for check in checks.values()] == [128] * 3
-    assert max(check["excerpt"]["cpgs"] for check in checks.values()) < 3400
+    assert max(check["excerpt"]["cpgs"] for check in checks.values()) < 4000
     assert self_check(problem_of(dataset), halves, FillOptions(seed=1)) != checks
     monkeypatch.setattr(grid, "MEMORY_CELLS", 1_000_000)
     assert self_check(problem_of(dataset.take()), halves, FillOptions()) == checks

@@ -67,7 +67,7 @@ def hold_out_like_real_gaps(
     chosen, draw = hidden.any(axis=0), random.random(problem.shape[1])
 
     def to_lose(has: Mask) -> Mask:
-        return np.logical_and(chosen, draw * has[chosen].mean() > has[real].mean())
+        return np.asarray(chosen & (draw * has[chosen].mean() > has[real].mean()))
 
     unplaced = to_lose(problem.sites.placed)
     if unplaced.any():
