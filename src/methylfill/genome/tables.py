@@ -85,7 +85,7 @@ def read_columns(path: Path) -> pl.DataFrame:
             return (
                 pl.scan_parquet(path, glob=False).select(columns.useful(list(pl.read_parquet_schema(path)))).collect()
             )
-        if source.head.startswith(b"probe_id\tchrom\tpos") and source.content is None:
+        if source.head.startswith(b"probe_id\tchrom\tpos") and source.content is None and b"\n" in source.head:
             types = {"pos": pl.Int32}
             return pl.read_csv(
                 path, separator="\t", infer_schema=False, schema_overrides=types, null_values="NA", glob=False

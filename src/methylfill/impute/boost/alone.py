@@ -61,12 +61,18 @@ class Alone:
         flanks, mean = Flanks.of(tile, tile.values == tile.values, samples, cpgs, EACH_SIDE), self.means[samples]
         centred = tile.values - self.means[:, None]
         found, relation = flanks.gather(centred), tile.relation[flanks.cpgs]
-        alike = relation == tile.relation[cpgs]
+        alike, extremity = relation == tile.relation[cpgs], np.square(found + mean - 0.5) - 0.1
         features = [
             *flanks.describe(found),
             *flanks.means(found, alike)[1:],
             *flanks.means((relation == 0).astype(np.float32))[1:3],
             *flanks.nearest(alike, 1),
+            *flanks.means(found, found > 0.4 - mean)[2:],
+            *flanks.means(extremity)[1:],
+            *flanks.nearest(extremity, 2),
+            *flanks.means(np.maximum(0.25 - found - mean, 0))[1:3],
+            *_regional_means(centred, (tile.relation >= 2) & (tile.values > 0.3), samples, cpgs),
+            *_regional_means(np.square(tile.values - 0.5) - 0.1, tile.relation != 0, samples, cpgs),
             *_regional_means(centred, tile.relation != 0, samples, cpgs),
             *_crowding(tile, cpgs),
             *_island_features(tile, cpgs),
@@ -141,9 +147,9 @@ def _regional_means(values: Floats, weights: Floats | Mask, samples: Ints, cpgs:
     weights = np.where(seen, weights, np.float32(0))
     sums = np.zeros((2, len(values), width + 1))
     np.cumsum([np.where(seen, values, 0) * weights, weights], axis=2, out=sums[..., 1:])
-    found = []
+    found, own = [], sums[:, samples, cpgs + 1] - sums[:, samples, cpgs]
     for reach in REGIONS:
         start, stop = np.maximum(cpgs - reach, 0), np.minimum(cpgs + reach + 1, width)
-        total, weight = sums[:, samples, stop] - sums[:, samples, start]
+        total, weight = sums[:, samples, stop] - sums[:, samples, start] - own
         found.append(total / (weight + 0.5))
     return found

@@ -1,6 +1,7 @@
 """Make examples to learn from: hide measured cells as the real gaps are hidden, and describe them as real gaps are."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -25,6 +26,10 @@ class RealGaps:
 
     tile: Tile
     cells: Mask
+
+    @cached_property
+    def gappy(self) -> Mask:
+        return np.asarray(self.cells.any(axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,8 @@ def make_examples(
         usable = int(usable * (~router.patterns[:, router.groups]).mean())
     rounds = min(ROUNDS, ROUNDS * MOST_EXAMPLES / max(usable, 1), MOST_CELLS_DESCRIBED / tile.values.size)
 
+    rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
+
     def in_fold(piece: tuple[Ints, Variant, np.random.Generator]) -> list[tuple[Description, Floats]]:
         members, variant, its_random = piece
         if not len(members):
@@ -61,12 +68,9 @@ def make_examples(
         cpgs = members[place]
         whole = tile[cpgs]
         whole = replace(whole, coordinates=whole.coordinates + (turn << 54))  # No CpG is a neighbour of its own copy.
-        lots = its_random.integers(
-            ROUNDS, size=(len(tile.values) if evidence == Evidence.SAMPLES else 1, len(members)), dtype=np.uint8
-        )
-        masked, hidden = _hide(
-            whole, lots.take(place, axis=1) == turn.astype(np.uint8), evidence, real, router, window, its_random
-        )
+        lots = its_random.integers(ROUNDS, size=(rows_drawn, len(members)), dtype=np.uint8)
+        drawn = lots.take(place, axis=1) == turn.astype(np.uint8)
+        masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
         return [
             (replace(part, cpgs=cpgs[part.cpgs]), whole.values[part.samples, part.cpgs])
             for part in router.describe(variant, masked, hidden)
@@ -82,48 +86,48 @@ def make_examples(
 
 
 def _hide(
-    tile: Tile,
-    drawn: Mask,
-    evidence: Evidence,
-    real: RealGaps,
-    router: Router,
-    window: int,
-    random: np.random.Generator,
+    tile: Tile, drawn: Mask, evidence: Evidence, real: RealGaps, groups: Ints, window: int, random: np.random.Generator
 ) -> tuple[Tile, Mask]:
-    """The tile with gaps added, and those of them that are to be examples.
+    """The tile with gaps added, and the cells that are to be examples.
 
-    Most windows lose the `drawn` cells, which leaves their surroundings much as they are. The others copy a stretch of
-    the real gaps, which matters where those come in runs. Each hidden CpG takes after a real one in what it lacks.
+    The `drawn` cells are hidden, which leaves their surroundings much as they are. Some windows also copy a stretch of
+    the real gaps, which matters where those come in runs.
     """
     windows = -(-tile.width // window)
     copying = np.repeat(random.random(windows) < COPIED_SHARE, window)[: tile.width]
     starts = random.integers(real.tile.width, size=windows)
     stretch = ((starts[:, None] + np.arange(window)) % real.tile.width).ravel()[: tile.width]
-    gappy = real.cells.any(axis=0)
-    model = np.where(copying & gappy[stretch], stretch, random.choice(np.flatnonzero(gappy), tile.width))
+    pattern = real.cells if evidence == Evidence.SAMPLES else real.gappy[None]
+    copied = copying & pattern.take(stretch, axis=1)
+    hidden = drawn | copied
     if evidence == Evidence.SAMPLES:
-        hidden = drawn | (copying & real.cells.take(stretch, axis=1))
         masked = tile.hiding(hidden)
+    elif evidence == Evidence.GROUPS:
+        # Each hidden CpG lacks the groups that a real one lacks, and must have the others.
+        models = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width))
+        kinds = real.tile.group_kinds.take(models, axis=1)
+        chosen = hidden[0] & (tile.group_kinds <= kinds).all(axis=0)
+        hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[groups]
+        masked = replace(tile.hiding(hidden), group_kinds=np.where(chosen, kinds, tile.group_kinds))
     else:
-        chosen = drawn[0] | (copying & gappy[stretch])
-        kinds = np.full_like(tile.group_kinds, Source.UNSHARED)
-        if evidence == Evidence.GROUPS:
-            kinds = real.tile.group_kinds[:, model]
-            chosen &= (tile.group_kinds <= kinds).all(axis=0)  # It must have the groups that are to be its donors.
-        hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[router.groups]
-        # Measured CpGs that the reference lacks are the truer examples, so it is hidden only to make up their number.
-        real_share = np.isnan(real.tile.panel).all(axis=0)[gappy].mean()
-        own_share = (
-            np.isnan(tile.panel).all(axis=0)[(tile.values == tile.values).any(axis=0)].mean()
-            if hidden.any() and np.isfinite(tile.values).any()
-            else 1
-        )
-        no_reference = chosen & (random.random(tile.width) * (1 - own_share) < real_share - own_share)
+        # A lone cell's description never reads the cell itself, so a drawn one can stay for its neighbours' sake.
         masked = replace(
-            tile.hiding(hidden),
-            group_kinds=np.where(chosen, kinds, tile.group_kinds),
-            panel=np.where(no_reference, np.float32(np.nan), tile.panel),
+            tile.hiding(copied if evidence == Evidence.ALONE else hidden),
+            group_kinds=np.where(hidden, np.uint8(Source.UNSHARED), tile.group_kinds),
+            panel=_lacking_like_real(tile, hidden[0], real, random),
         )
-    # A long stretch hides many cells, but is to give no more examples than any other window.
-    thinning = min(1, 1 / ROUNDS / (real.cells.mean() if evidence == Evidence.SAMPLES else gappy.mean()))
-    return masked, hidden & (tile.values == tile.values) & (drawn | (random.random(tile.width) < thinning))
+    # A long stretch hides many cells, but is to give no more examples than the drawn ones.
+    kept = random.random(tile.width) < 1 / ROUNDS / pattern.mean()
+    return masked, hidden & (tile.values == tile.values) & (drawn | kept)
+
+
+def _lacking_like_real(tile: Tile, chosen: Mask, real: RealGaps, random: np.random.Generator) -> Floats:
+    """The panel, lacking as many of the chosen CpGs as it lacks of the real gaps.
+
+    Measured CpGs that it truly lacks are the better examples, so others are hidden only to make up their number.
+    """
+    measured = (tile.values == tile.values).any(axis=0)
+    own_share = np.isnan(tile.panel).all(axis=0)[measured].sum() / max(measured.sum(), 1)
+    real_share = np.isnan(real.tile.panel).all(axis=0)[real.gappy].mean()
+    hidden = chosen & (random.random(tile.width) * (1 - own_share) < real_share - own_share)
+    return np.where(hidden, np.float32(np.nan), tile.panel)

@@ -11,7 +11,7 @@ from methylfill.grid import Floats, Ints, spans
 HIDDEN = (48, 24)
 BATCH = 512
 PEAK_RATE = 0.01
-DECAY = 0.15
+DECAY = 0.25
 INPUT_NOISE = 0.35  # In SDs. It keeps the network from learning single CpGs by heart.
 NOISE_OFFSETS = 61
 ERROR_LOSS_SHARE = 0.3
@@ -81,8 +81,11 @@ class Network:
             slope = activations.pop()
             miss = slope[:, 0] - lessons.target[cells]
             slope[:, 0] = np.maximum(np.minimum(miss, lessons.huber), -lessons.huber) * weight[cells]
+            # Cells that are predicted to be noisy teach the correction less.
+            precision = np.exp(np.minimum(-slope[:, 1], 6))
+            slope[:, 0] *= precision / precision.mean()
             # The slope of a Laplace log-likelihood, whose best scale is the mean absolute error.
-            slope[:, 1] = ERROR_LOSS_SHARE * np.maximum(1 - np.abs(miss) * np.exp(np.minimum(-slope[:, 1], 8)), -20)
+            slope[:, 1] = ERROR_LOSS_SHARE * np.maximum(1 - np.abs(miss) * precision, -20)
             _backward(layers, activations, slope, gradients)
             rate = PEAK_RATE * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
             # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.

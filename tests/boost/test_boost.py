@@ -1,0 +1,182 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from cohorts import annotation_of, betas_of, mae, on_platforms, with_blocks, with_gaps, write_matrix
+from support import dataset_of
+
+from methylfill.dataset import GAP_KINDS, Source
+from methylfill.genome.sites import Sites
+from methylfill.impute.boost import gaussian, ridge
+from methylfill.impute.boost.bands import Spread
+from methylfill.impute.boost.gaussian import fit_gaussians
+from methylfill.impute.boost.network import Lessons, Network
+from methylfill.impute.options import FillOptions
+from methylfill.impute.stage import fill
+from methylfill.simulate.cohort import Cohort
+from methylfill.simulate.options import SimulateOptions
+
+NO_REFERENCE = FillOptions(reference="none")
+
+
+def coverage(result, truth, kind):
+    cells = result.source == kind
+    reach = result.meta["stages"][kind.name.lower()]["interval_multiplier"] * result.error[cells]
+    return (np.abs(result.betas - truth)[cells] <= reach).mean()
+
+
+def along_one_chromosome(betas, step=100, chrom="chr1", samples=None):
+    count = np.shape(betas)[1]
+    return dataset_of(betas, samples, chrom=[chrom] * count, pos=np.arange(1, count + 1) * step)
+
+
+@pytest.fixture(scope="module")
+def all_kinds():
+    cohort = Cohort(SimulateOptions(n_samples=10, n_cpgs=5000, sporadic_rate=0.05, unshared_rate=0.1, seed=3))
+    dataset = replace(cohort.observed(), cpgs=cohort.annotation())
+    return dataset, cohort.truth().betas[:, :], fill(dataset, FillOptions())
+
+
+@pytest.mark.parametrize("kind", GAP_KINDS)
+def test_intervals_and_expected_errors_are_honest(all_kinds, kind):
+    _, truth, result = all_kinds
+    check = result.meta["stages"][kind.name.lower()]["check"]
+    assert coverage(result, truth, kind) == pytest.approx(0.9, abs=0.04)
+    assert check["mae"] == pytest.approx(np.abs(result.betas - truth)[result.source == kind].mean(), rel=0.15)
+    assert check["mae"] < check["baseline"]["mae"]
+
+
+def test_stages_one_at_a_time_give_the_same_bits(all_kinds):
+    dataset, _, result = all_kinds
+    for kind in GAP_KINDS:
+        dataset = fill(dataset, FillOptions(), [kind])
+    np.testing.assert_array_equal(dataset.betas, result.betas)
+    np.testing.assert_array_equal(dataset.error, result.error)
+
+
+def test_max_error_leaves_exactly_the_doubtful_cells_empty(all_kinds):
+    dataset, _, result = all_kinds
+    limit = float(np.median(result.error[result.error > 0]))
+    strict, doubtful = fill(dataset, FillOptions(max_error=limit)), result.error > limit
+    np.testing.assert_array_equal(strict.source == Source.TOO_UNCERTAIN, doubtful)
+    np.testing.assert_array_equal(strict.betas, np.where(doubtful, np.nan, result.betas))
+
+
+@pytest.mark.parametrize("samples", [1, 8])
+def test_pure_noise_is_not_predicted(samples):
+    """Any leak of a cell's own value into its features would show as a promise that cannot be kept."""
+    truth = np.random.default_rng(0).uniform(0.2, 0.8, (samples, 4000)).astype(np.float32)
+    betas = np.where(np.random.default_rng(1).random(truth.shape) < 0.1, np.nan, truth)
+    result = fill(dataset_of(betas, **annotation_of(4000)), NO_REFERENCE)
+    (stage,) = result.meta["stages"].values()
+    assert stage["check"]["rmse"] == pytest.approx(truth.std(), rel=0.06)
+    assert np.sqrt(np.square(result.betas - truth)[np.isnan(betas)].mean()) == pytest.approx(truth.std(), rel=0.06)
+
+
+def test_long_missing_stretches_get_wider_errors_than_lone_gaps():
+    random = np.random.default_rng(0)
+    truth = np.repeat(random.uniform(0.05, 0.95, 600), 20)[None] + random.normal(0, 0.01, 12000)
+    in_stretch = np.arange(12000) % 1000 < 150
+    betas = np.where(in_stretch | (random.random(12000) < 0.02), np.nan, truth)
+    result = fill(along_one_chromosome(betas), NO_REFERENCE)
+    assert result.error[0, in_stretch].mean() > 2.5 * result.error[0, np.isnan(betas[0]) & ~in_stretch].mean()
+    assert coverage(result, truth, Source.UNSHARED) > 0.8
+
+
+def test_chrx_is_filled_from_the_same_sex():
+    random, female = np.random.default_rng(0), np.arange(12) % 4 > 0
+    truth = betas_of(12, 3000)
+    truth[:, 2700:] = np.where(female, 0.5, 0.08)[:, None] + random.normal(0, 0.01, (12, 300))
+    betas = with_gaps(truth)
+    sheet = {"sex": np.where(female, "F", "M").tolist()}
+    result = fill(
+        dataset_of(betas, sheet, chrom=["chr1"] * 2700 + ["chrX"] * 300, pos=np.arange(3000) * 5000 + 1), NO_REFERENCE
+    )
+    assert np.abs(result.betas - truth)[~female, 2700:][np.isnan(betas[~female, 2700:])].mean() < 0.04
+
+
+def test_a_pooled_reference_does_not_set_a_male_chrx(tmp_path):
+    random = np.random.default_rng(0)
+    reference = random.uniform(0.3, 0.7, 4000)
+    truth = (np.where(np.arange(4000) < 3500, reference, reference - 0.25) + random.normal(0, 0.01, 4000))[None]
+    betas = np.where(random.random(4000) < 0.1, np.nan, truth)
+    dataset = dataset_of(betas, chrom=["chr1"] * 3500 + ["chrX"] * 500, pos=np.arange(4000) * 10**5 + 1)
+    panel = write_matrix(reference[None], dataset.cpgs["probe_id"], tmp_path / "pooled.tsv")
+    result = fill(dataset, FillOptions(reference=panel))
+    assert np.abs(result.betas - truth)[0, 3500:][np.isnan(betas[0, 3500:])].mean() < 0.04
+
+
+def test_a_panel_serves_as_donors(tmp_path):
+    truth = betas_of(24, 3000, noise=0.005)
+    betas = np.where(np.arange(3000) % 10 == 0, np.nan, truth[:4])
+    dataset = dataset_of(betas)
+    panel = write_matrix(truth[4:], dataset.cpgs["probe_id"], tmp_path / "panel.tsv")
+    assert mae(fill(dataset, FillOptions(reference=panel)), truth[:4], betas) < 0.008
+
+
+def test_a_twin_gives_its_twin_away():
+    truth = betas_of(10, 3000)
+    truth[1] = truth[0]
+    betas = with_gaps(truth)
+    result, twin_has_it = fill(dataset_of(betas), NO_REFERENCE), np.isnan(betas[0]) & ~np.isnan(betas[1])
+    assert np.abs(result.betas - truth)[0, twin_has_it].mean() < 0.004
+
+
+def test_values_from_few_reads_count_for_less():
+    random = np.random.default_rng(0)
+    truth = np.tile(random.uniform(0.2, 0.8, 4000), (6, 1))
+    depth = random.choice([2, 200], truth.shape).astype(np.uint16)
+    betas = with_gaps(random.binomial(depth, truth) / depth)
+    blind, weighted = (fill(replace(dataset_of(betas), depth=reads), NO_REFERENCE) for reads in (None, depth))
+    assert mae(weighted, truth, betas) < 0.85 * mae(blind, truth, betas)
+
+
+def test_more_patterns_of_platforms_than_regressions():
+    truth = betas_of(18, 3000)
+    lacking = np.random.default_rng(0).random((6, 3000)) < 0.25
+    lacking[0, lacking.all(axis=0)] = False
+    betas = np.where(lacking[np.arange(18) % 6], np.nan, truth)
+    result = fill(on_platforms(betas, 6), NO_REFERENCE)
+    assert mae(result, truth, betas) < 0.022
+    assert coverage(result, truth, Source.BLOCK) == pytest.approx(0.9, abs=0.04)
+
+
+def test_many_samples_take_the_reduced_models(monkeypatch):
+    monkeypatch.setattr(gaussian, "MOST_FULL_RANK", 30)
+    monkeypatch.setattr(gaussian, "FACTORS", 8)
+    monkeypatch.setattr(ridge, "MOST_DONORS", 10)
+    monkeypatch.setattr(ridge, "MOST_DONORS_WITH_SIZES", 5)
+    truth = betas_of(60, 1500)
+    betas = with_gaps(with_blocks(truth), 0.03)
+    assert mae(fill(on_platforms(betas, 2), NO_REFERENCE), truth, betas) < 0.018
+
+
+def test_the_linear_estimate_is_the_conditional_mean():
+    spread = Spread.of(with_gaps(betas_of(6, 80), 0.2))
+    model = fit_gaussians(spread, np.ones(80, bool), np.arange(80) % 5)[0][0]
+    (precision,), (offset,) = model.matrices.astype(float), model.offsets
+    _, completed = model.estimate(spread)
+    for cpg in range(80):
+        seen, values = spread.seen[:, cpg], spread.deviations[:, cpg] + spread.mean[cpg]
+        known = offset[~seen] - precision[np.ix_(~seen, seen)] @ values[seen]
+        np.testing.assert_allclose(
+            completed[~seen, cpg], np.linalg.solve(precision[np.ix_(~seen, ~seen)], known), atol=1e-4
+        )
+
+
+def test_the_network_learns_a_curve_and_its_noise():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(2, 20000)).astype(np.float32)
+    noise = np.where(features[1] > 0, 0.5, 0.1)
+    target = (np.abs(features[0]) + noise * random.normal(size=20000)).astype(np.float32)
+    lessons = Lessons(features, target, np.ones(20000, np.float32), huber=5)
+    ((value, log_error),) = Network.train(lessons, [np.arange(20000)], 10, random).outputs(features)
+    assert np.corrcoef(value, np.abs(features[0]))[0, 1] > 0.95
+    assert np.exp(log_error[features[1] > 1]).mean() > 1.5 * np.exp(log_error[features[1] < -1]).mean()
+
+
+def test_island_shapes_come_from_their_names():
+    names = ["chr1:1000-1800", "chr1:1000-1800", "chr1:900000-900500", "CpG: 27", None]
+    sites = Sites.of(dataset_of([[0.5] * 5], chrom=["chr1"] * 5, pos=[1100, 2300, 50, 60, 70], island=names).cpgs)
+    assert sites.island_offset.tolist() == [100, 500, -1, -1, -1]
+    assert sites.island_length.tolist() == [800, 800, 500, -1, -1]

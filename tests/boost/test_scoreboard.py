@@ -1,0 +1,69 @@
+"""Accuracy and calibration on real cohorts."""
+
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import shared
+
+import methylfill
+
+CASES = [
+    (scenario, cohort)
+    for scenario in ("single", "sporadic", "block", "block3")
+    for cohort in ("colon", "glioma", "liver", "blood")
+]
+
+
+@pytest.fixture(scope="module")
+def board():
+    return runpy.run_path(str(shared("bench/scoreboard.py")))
+
+
+@pytest.fixture(scope="module")
+def sites(board):
+    return board["annotation"]()
+
+
+def measure(board, case, sites, folder):
+    """The error, the run's own estimate of it, and the share of hidden values inside their intervals."""
+    board["write_inputs"](case, sites, folder)
+    annotation = folder / "annotation.tsv"
+    result = methylfill.impute(
+        folder / "betas.tsv", annotation=annotation if annotation.exists() else None, offline=True
+    )
+    (stage,) = result.record["stages"].values()
+    inside = ((result.lower <= case.truth) & (case.truth <= result.upper)).to_numpy()[case.hidden].mean()
+    return case.error(result.betas), stage["check"]["rmse" if case.truth.shape[1] == 1 else "mae"], inside
+
+
+@pytest.mark.parametrize(("scenario", "cohort"), [*CASES, ("wgbs", "imr90")])
+def test_the_default_beats_every_peer_and_knows_its_error(board, sites, scenario, cohort, tmp_path):
+    cases = (
+        [board["wgbs_case"]()]
+        if scenario == "wgbs"
+        else board["cases"]([shared(f"data/cohorts/{cohort}.parquet")], sites)
+    )
+    found = [
+        measure(board, case, sites, tmp_path / str(number))
+        for number, case in enumerate(cases)
+        if case.scenario == scenario
+    ]
+    error, expected, inside = np.mean(found, axis=0)
+    peers = pd.read_csv(shared("bench/peers.tsv"), sep="\t", comment="#").query(
+        "scenario == @scenario and cohort == @cohort"
+    )
+    is_target = peers.method == "target"
+    assert error < peers.error[~is_target].min()
+    # Another processor rounds otherwise, which moves the error as another seed would.
+    assert error <= 1.005 * peers.error[is_target].item()
+    assert expected == pytest.approx(error, rel=0.15)
+    assert 0.87 <= inside <= 0.93
+
+
+def test_cpgs_that_the_reference_lacks_too_have_honest_intervals(board, sites, tmp_path):
+    truth = board["load"](shared("data/cohorts/colon.parquet")).iloc[:, :1]
+    hidden = ~sites.on_450k.reindex(truth.index, fill_value=False).to_numpy(bool)[:, None]
+    *_, inside = measure(board, board["Case"]("single", "colon", truth, hidden), sites, tmp_path)
+    assert inside >= 0.85
