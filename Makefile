@@ -49,6 +49,7 @@ galaxy: dev engines ## Start a Galaxy with the tools at http://127.0.0.1:8089
 forms: dev ## Rewrite the pipeline's schema and Galaxy's forms from the command line's options
 	$(RUN) python scripts/sync_schema.py
 	$(RUN) python scripts/galaxy_forms.py
+	$(RUN) python scripts/galaxy_workflow.py
 
 lock: ## Pin the Python dependencies in requirements/
 	@scripts/install_python.sh

@@ -7,6 +7,7 @@
         - {class: File, identifier: first, path: ../test-data/platform1.tsv}
         - {class: File, identifier: second, path: ../test-data/platform2.tsv}
     Sample sheet: {class: File, path: ../test-data/samples.tsv}
+    Positions on this server: none
     CpG positions: {class: File, path: ../test-data/annotation.tsv}
   outputs:
     Filled table:

@@ -1,11 +1,12 @@
+# `make forms` writes each step's state.
 class: GalaxyWorkflow
 label: methylfill, stage by stage
 doc: Fill missing DNA methylation values and score epigenetic clocks. The numbers are those of methylfill run.
 license: MIT
 release: 0.1.0
 creator:
-  - class: Organization
-    name: The methylfill maintainers
+- class: Organization
+  name: The methylfill maintainers
 inputs:
   Methylation data:
     type: collection
@@ -15,10 +16,14 @@ inputs:
     type: data
     optional: true
     doc: A table with a sample_id column, and any of platform, age and sex.
+  Positions on this server:
+    type: string
+    restrictOnConnections: true
+    doc: Prepared by your administrator. Choose None if you give your own below.
   CpG positions:
     type: data
     optional: true
-    doc: A table of probe_id, chrom and pos, or an Illumina manifest. Without it, this server's positions are used.
+    doc: A table of probe_id, chrom and pos, or an Illumina manifest. Used instead of the server's.
   CpG islands:
     type: data
     optional: true
@@ -44,19 +49,54 @@ steps:
     in:
       inputs: Methylation data
       samples: Sample sheet
+      annotation_dir: Positions on this server
       annotation: CpG positions
       positions|islands: CpG islands
     out:
       matrix:
         hide: true
+    state:
+      target_choice:
+        target: ''
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
+      positions:
+        genome: ''
+        probes_only: false
   Annotate:
     tool_id: methylfill_annotate
     tool_version: 0.1.0+galaxy0
     doc: Find each CpG's position and island.
     in:
       inputs: Import/matrix
+      annotation_dir: Positions on this server
       annotation: CpG positions
       islands: CpG islands
+    state:
+      genome: ''
+      reading:
+        samples: null
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        target_choice:
+          target: ''
+        probes_only: false
   QC:
     tool_id: methylfill_qc
     tool_version: 0.1.0+galaxy0
@@ -64,6 +104,27 @@ steps:
     in:
       inputs: Import/matrix
       annotation: Annotate/cpgs
+    state:
+      samples: null
+      annotation_dir: none
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        islands: null
+        genome: ''
+        target_choice:
+          target: ''
+        probes_only: false
   Sporadic:
     tool_id: methylfill_sporadic
     tool_version: 0.1.0+galaxy0
@@ -75,6 +136,36 @@ steps:
     out:
       matrix:
         hide: true
+    state:
+      annotation_dir: none
+      method_choice:
+        method: boost
+      filling:
+        sporadic_method_choice:
+          sporadic_method: ''
+        reference_choice:
+          reference: blood
+        max_error: null
+        seed: '0'
+        self_check: true
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        islands: null
+        genome: ''
+        target_choice:
+          target: ''
+        probes_only: false
   MOREL:
     tool_id: methylfill_morel
     tool_version: 0.1.0+galaxy0
@@ -83,8 +174,36 @@ steps:
       inputs: Sporadic/matrix
       annotation: Annotate/cpgs
     state:
+      samples: null
+      annotation_dir: none
       method_choice:
         method: boost
+      filling:
+        sporadic_method_choice:
+          sporadic_method: ''
+        reference_choice:
+          reference: blood
+        max_error: null
+        seed: '0'
+        self_check: true
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        islands: null
+        genome: ''
+        target_choice:
+          target: ''
+        probes_only: false
     out:
       matrix:
         hide: true
@@ -96,22 +215,100 @@ steps:
       inputs: MOREL/matrix
       annotation: Annotate/cpgs
     state:
+      samples: null
+      annotation_dir: none
+      target_choice:
+        target: ''
       method_choice:
         method: boost
+      reference_choice:
+        reference: blood
+      filling:
+        sporadic_method_choice:
+          sporadic_method: ''
+        max_error: null
+        seed: '0'
+        self_check: true
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        islands: null
+        genome: ''
+        probes_only: false
   Clocks:
     tool_id: methylfill_clocks
     tool_version: 0.1.0+galaxy0
     doc: Score the epigenetic clocks.
     in:
       inputs: OSMI/matrix
+      annotation_dir: Positions on this server
       annotation: CpG positions
       positions|islands: CpG islands
+    state:
+      samples: null
+      clocks_choice:
+        clocks: all
+      coefficients: null
+      reference_choice:
+        reference: blood
+      scoring:
+        min_measured: '0.7'
+      filling:
+        method_choice:
+          method: boost
+        sporadic_method_choice:
+          sporadic_method: ''
+        max_error: null
+        seed: '0'
+        self_check: true
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        genome: ''
+        target_choice:
+          target: ''
+        probes_only: false
   Export:
     tool_id: methylfill_export
     tool_version: 0.1.0+galaxy0
     doc: Write the filled matrix as a table.
     in:
       inputs: OSMI/matrix
+    state:
+      layer: betas
+      reading:
+        samples: null
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        annotation: null
+        islands: null
+        genome: ''
+        target_choice:
+          target: ''
+        probes_only: false
+        annotation_dir: none
   Report:
     tool_id: methylfill_report
     tool_version: 0.1.0+galaxy0
@@ -119,3 +316,21 @@ steps:
     in:
       inputs: OSMI/matrix
       clock_scores: Clocks/scores
+    state:
+      samples: null
+      reading:
+        ignore_extra_samples: false
+        values: beta
+        samples_in: auto
+        detection_p: '0.01'
+        min_depth: '5'
+        coordinates: auto
+        fasta: null
+      positions:
+        annotation: null
+        islands: null
+        genome: ''
+        target_choice:
+          target: ''
+        probes_only: false
+        annotation_dir: none

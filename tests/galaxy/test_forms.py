@@ -67,6 +67,11 @@ def test_the_macros_are_up_to_date():
     assert (WRAPPERS / "options.xml").read_text(encoding="utf-8") == written, "Run `make forms`."
 
 
+def test_the_workflow_is_up_to_date():
+    script = runpy.run_path(ROOT / "scripts/galaxy_workflow.py")
+    assert script["WORKFLOW"].read_text(encoding="utf-8") == script["workflow_yaml"](), "Run `make forms`."
+
+
 def test_each_command_has_a_tool():
     files = {path.stem for path in WRAPPERS.glob("methylfill_*.xml")}
     assert files == {f"methylfill_{name.replace(' ', '_')}" for name in TOOLS}

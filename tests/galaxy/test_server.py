@@ -73,6 +73,7 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
     workflow = galaxy.post("workflows", workflow={"yaml_content": WORKFLOW.read_text()})
     inputs = {
         "Methylation data": galaxy.collect(history, {path.name: galaxy.upload(history, path) for path in files}),
+        "Positions on this server": "site",
         "CpG positions": galaxy.upload(history, positions),
     }
     started = galaxy.post(

@@ -1,0 +1,57 @@
+"""Give each step of the Galaxy workflow its form's defaults. Galaxy refuses to run a step that leaves one out."""
+
+import xml.etree.ElementTree as ET
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml  # type: ignore[import-untyped]
+
+GALAXY = Path(__file__).resolve().parent.parent / "galaxy"
+WORKFLOW = GALAXY / "workflows/methylfill.gxwf.yml"
+# `run` fills every kind of gap with boost. Only the server knows what else its data table offers.
+CHOSEN = {"method": "boost", "annotation_dir": "none"}
+
+
+def expanded(elements: Iterable[ET.Element], macros: dict[str, ET.Element]) -> Iterator[ET.Element]:
+    for element in elements:
+        yield from expanded(macros[element.attrib["macro"]], macros) if element.tag == "expand" else [element]
+
+
+def name_of(element: ET.Element) -> str:
+    return element.get("name") or element.attrib["argument"][2:].replace("-", "_")
+
+
+def value_of(param: ET.Element) -> Any:
+    if param.get("type") == "boolean":
+        return param.get("checked") == "true"
+    selected = param.find("option[@selected]")
+    return CHOSEN.get(name_of(param), (param if selected is None else selected).get("value"))
+
+
+def state_of(form: Iterable[ET.Element], macros: dict[str, ET.Element], linked: set[str], prefix: str = "") -> Any:
+    state = {}
+    for element in expanded(form, macros):
+        path = prefix + name_of(element)
+        if element.tag == "section":
+            state[name_of(element)] = state_of(element, macros, linked, f"{path}|")
+        elif element.tag == "conditional":
+            choice, *whens = expanded(element, macros)
+            when = next(when for when in whens if when.get("value") == value_of(choice))
+            state[name_of(element)] = state_of([choice, *when], macros, linked, f"{path}|")
+        elif path not in linked:
+            state[name_of(element)] = value_of(element)
+    return state
+
+
+def workflow_yaml() -> str:
+    macros = {macro.attrib["name"]: macro for macro in ET.parse(GALAXY / "options.xml").findall("xml")}
+    workflow = yaml.safe_load(WORKFLOW.read_text(encoding="utf-8"))
+    for step in workflow["steps"].values():
+        form = macros[f"{step['tool_id'].removeprefix('methylfill_')}_form"]
+        step["state"] = state_of(form, macros, set(step["in"]))
+    return f"# `make forms` writes each step's state.\n{yaml.safe_dump(workflow, sort_keys=False, width=120)}"
+
+
+if __name__ == "__main__":
+    WORKFLOW.write_text(workflow_yaml(), encoding="utf-8")
