@@ -5,7 +5,7 @@
 include { METHYLFILL                                   } from './workflows/methylfill'
 include { MULTIQC                                      } from './modules/local/multiqc'
 include { readCohorts ; refuseOverwrite                } from './subworkflows/local/cohorts'
-include { gatheredScores ; multiqcSection              } from './subworkflows/local/outcome'
+include { gatheredScores ; multiqcSection ; writeText  } from './subworkflows/local/outcome'
 include { reportStatus ; saveParameters ; versionsYaml } from './subworkflows/local/outcome'
 include { checkCommandLine ; helpText ; typedSettings  } from './subworkflows/local/parameters'
 
@@ -35,23 +35,26 @@ workflow PIPELINE {
     METHYLFILL.out.scores
         .toList()
         .filter { tables -> tables && cohorts.size() > 1 }
-        .map { tables -> gatheredScores(tables) }
-        .collectFile(name: 'clocks.tsv', storeDir: outdir)
+        .subscribe { tables -> writeText(outdir.resolve('clocks.tsv'), gatheredScores(tables)) }
 
     ch_versions = channel.topic('versions')
-    ch_versions_file = ch_versions.toList().map { versions -> versionsYaml(versions) }.collectFile(name: 'software_mqc_versions.yml')
+    ch_versions_file = ch_versions
+        .toList()
+        .filter { versions -> versions }
+        .map { versions -> versionsYaml(versions) }
+        .collectFile(name: 'software_mqc_versions.yml', sort: false)
     ch_content = METHYLFILL.out.multiqc
         .filter { _cohort -> settings.multiqc }
         .flatMap { meta, content -> content.collect { path -> multiqcSection(meta, path) } }
-        .collectFile()
+        .collectFile(sort: false)
         .toSortedList { left, right -> left.name <=> right.name }
         .filter { content -> content }
     MULTIQC(ch_content.combine(ch_versions_file), file("${projectDir}/assets/multiqc_config.yml", glob: false))
     ch_versions
         .mix(MULTIQC.out.versions)
         .toList()
-        .map { versions -> versionsYaml(versions) }
-        .collectFile(name: 'software_mqc_versions.yml', storeDir: outdir.resolve('pipeline_info'))
+        .filter { versions -> versions }
+        .subscribe { versions -> writeText(outdir.resolve('pipeline_info/software_mqc_versions.yml'), versionsYaml(versions)) }
 
     def completed = [:].asSynchronized()
     METHYLFILL.out.html

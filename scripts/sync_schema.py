@@ -81,7 +81,9 @@ INPUT_OUTPUT = {
     "outdir": parameter("string", "The folder for the results.", format="directory-path"),
 }
 PIPELINE = {
-    "shards": parameter("integer", "Spread the filling of a cohort over this many tasks.", default=1, minimum=1),
+    "shards": parameter(
+        "integer", "Spread the filling of a cohort over this many tasks.", default=1, minimum=1, maximum=9999
+    ),
     "one_task": parameter("boolean", "Do all of a cohort in one task, which suits many small cohorts.", default=False),
     "platforms": parameter(
         "string",

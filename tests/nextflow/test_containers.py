@@ -28,6 +28,7 @@ process.scratch = true
 process.stageInMode = 'copy'
 executor.pollInterval = '500ms'
 """
+ENGINES = ["apptainer", "podman"]
 MODULES = {path.name for path in (ROOT / "modules/local").iterdir()}
 
 
@@ -38,14 +39,17 @@ def assert_ran_inside(launch, engine, image):
         assert (image.sif.name if engine == "apptainer" else image.name) in wrapper
 
 
-@pytest.mark.parametrize("engine", ["apptainer", "podman"])
-def test_every_process_runs_in_the_image(engine, tmp_path):
-    image, mirror = built_image(), shared("data/annotation")
+@pytest.fixture
+def common(tmp_path):
     data = tmp_path / "Zoë's data" / 'a "b" & c.tsv'
     data.parent.mkdir()
     shutil.copy(EXAMPLE / "betas.tsv", data)
-    common = ["--input", data, "--samples", EXAMPLE / "samples.tsv", "--offline", "--clocks", "hannum"]
+    return ["--input", data, "--samples", EXAMPLE / "samples.tsv", "--offline", "--clocks", "hannum"]
 
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_stage_runs_in_the_image(engine, common, tmp_path):
+    image, mirror = built_image(), shared("data/annotation")
     on_cluster = engine == "apptainer"
     with slurm.cluster() if on_cluster else nullcontext({}) as pointer:
         staged = pipeline(
@@ -72,9 +76,15 @@ def test_every_process_runs_in_the_image(engine, tmp_path):
     assert filled.cpgs["pos"].count() > 0
     if on_cluster:
         assert sorted(staged.tasks["native_id"].cast(pl.Int32)) == list(range(1, staged.tasks.height + 1))
+    assert set(staged.stages()) == MODULES - {"run", "shard_split", "shard_fill", "shard_gather"}
+    assert_ran_inside(staged, engine, image)
 
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_shards_and_one_task_agree_in_the_image(engine, common, tmp_path):
+    image = built_image()
     common += ["-profile", engine, *config(tmp_path, SITE), "--annotation", EXAMPLE / "annotation.tsv"]
-    common += ["--multiqc", "false", "--tsv", "false", "--image", image.sif if on_cluster else image.name]
+    common += ["--multiqc", "false", "--tsv", "false", "--image", image.sif if engine == "apptainer" else image.name]
     environment = image.environment | {"NXF_APPTAINER_CACHEDIR": str(tmp_path)}  # So only --image finds the SIF.
     sharded = pipeline(tmp_path, *common, "--shards", 2, outdir="sharded", env=environment)
     whole = pipeline(tmp_path, *common, "--one_task", outdir="whole", env=environment)
@@ -82,9 +92,7 @@ def test_every_process_runs_in_the_image(engine, tmp_path):
     assert whole.stages() == ["run"]
     assert_same_results(sharded.outdir, whole.outdir)
     assert np.isfinite(anndata.read_h5ad(whole.outdir / "betas.h5ad").X).mean() > 0.99
-
-    assert {stage for launch in (staged, sharded, whole) for stage in launch.stages()} == MODULES
-    for launch in (staged, sharded, whole):
+    for launch in (sharded, whole):
         assert_ran_inside(launch, engine, image)
 
 
