@@ -1,6 +1,8 @@
 """Threads. Work is cut into pieces of a fixed size and BLAS runs on one thread, so their number changes no result."""
 
+import ctypes
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -33,6 +35,14 @@ def size_library_pools() -> None:
     os.environ["POLARS_MAX_THREADS"] = str(thread_count())
     for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[name] = "1"
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from handing each large temporary array back to the kernel, which can cost a third of a run."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for setting, megabytes in ((trim_threshold, 64), (top_pad, 16), (mmap_threshold, 16)):
+            libc.mallopt(setting, megabytes << 20)
 
 
 def thread_map(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:

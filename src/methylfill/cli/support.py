@@ -13,7 +13,7 @@ from methylfill import progress
 from methylfill.errors import MethylfillError
 from methylfill.io.atomic import refuse_overwrite
 from methylfill.options import OptionGroup, flag
-from methylfill.parallel import limit_threads, size_library_pools
+from methylfill.parallel import keep_freed_memory, limit_threads, size_library_pools
 
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="Data files or folders, merged into one matrix.")
@@ -57,6 +57,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     def command(*, threads: int | None, **values: Any) -> None:
         with limit_threads(threads), progress.show():
             size_library_pools()
+            keep_freed_memory()
             built = {
                 name: group(**{declared.name: values.pop(declared.name) for declared in fields(group)})
                 for name, group in groups.items()

@@ -94,6 +94,7 @@ def write_h5ad(dataset: Dataset, path: Path) -> None:
         for name in ("layers", "obsm", "obsp", "varm", "varp", "uns"):
             _tag(file.create_group(name), "dict", "0.1.0")
         _write_grid(file["layers"], "source", dataset.shape, np.uint8, dataset.sources, compress=True)
+        file["layers/source"].attrs["follows-from-x"] = dataset.source is None  # Then we need not unpack it.
         for name, layer in (("error", dataset.error), ("depth", dataset.depth)):
             if layer is not None:
                 _write_grid(file["layers"], name, dataset.shape, layer.dtype, layer.__getitem__, compress=True)
@@ -141,10 +142,13 @@ def read_h5ad(path: Path) -> Dataset:
             f"{path}: written by methylfill {uns['version'].asstr()[()]}, in a newer format. Upgrade."
         )
     meta = json.loads(uns["record"][()])
+    layers = {"source", "error", "depth"} & set(file["layers"])
+    if file["layers/source"].attrs.get("follows-from-x"):
+        layers.remove("source")
     return Dataset(
         betas=_open_grid(file["X"]),
         samples=_read_table(file["obs"], "sample_id").cast({pl.selectors.enum(): pl.String}),
         cpgs=_read_table(file["var"], "probe_id"),
         meta=meta,
-        **{name: _open_grid(file["layers"][name]) for name in ("source", "error", "depth") if name in file["layers"]},
+        **{name: _open_grid(file["layers"][name]) for name in layers},
     )

@@ -1,6 +1,7 @@
 """CpGs anywhere in the genome that vary as the target does. Where the linear estimate missed them, it misses it too."""
 
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 from methylfill.grid import Floats, Ints, Mask, spans
 from methylfill.impute.boost.bands import Spread, leading_axes
 from methylfill.impute.boost.description import Targets
+from methylfill.impute.boost.tiles import FAR
 
 SHORTLIST = 512
-ANCHORS_PER_SHORTLIST = 160
-MOST_ANCHORS, MOST_ANCHOR_CELLS = 1 << 15, 1 << 22
+RUN = 192
+ANCHORS_PER_SHORTLIST = 200
+MOST_ANCHORS, MOST_ANCHOR_CELLS = 24_000, 1 << 22
 MOST_AXES = 48
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
 SHARPNESS, LEVEL_REACH = 10, 0.3
@@ -50,36 +53,46 @@ class Lookalikes:
     def features(self, donors: Spread, direction: Floats, ranks: Ints, targets: Targets) -> Floats:
         """The sample's mean residual at the lookalikes, broadly and sharply weighted, and how alike they are."""
         queries = _as_query(_embed(direction[targets.columns], donors, targets.columns))
-        own_ranks, samples = ranks[targets.columns], self.evidence.shape[1] // 3
         nearest = _nearest(queries, self.centres)
         order = np.argsort(nearest, kind="stable")
-        sums, best = np.empty((len(queries), 5 * samples), np.float32), np.empty(len(queries), np.float32)
-        floor = np.full(self.shortlists.shape[1], -20, np.float32)
-        for members in np.split(order, np.flatnonzero(np.diff(nearest[order])) + 1):
-            shortlist = self.shortlists[nearest[members[0]]]
-            anchors, evidence = self.anchors.take(shortlist, axis=0).T, self.evidence.take(shortlist, axis=0)
-            for span in spans(len(members), 192):
-                here = members[span]
-                likeness = queries[here] @ anchors
-                _exclude_own_region(likeness, own_ranks[here], self.ranks[shortlist])
-                best[here] = top = likeness.max(axis=1)
-                likeness -= np.maximum(top, -50)[:, None]
-                weights = np.exp(np.maximum(likeness, floor, out=likeness), out=likeness)
-                sums[here, : 3 * samples] = weights @ evidence
-                weights *= weights * weights
-                sums[here, 3 * samples :] = weights @ evidence[:, : 2 * samples]
-        broad, weight, size, sharp, sharp_weight = sums.reshape(-1, 5, samples)[targets.places, :, targets.rows].T
-        unlikeness = np.log(0.1 - best.clip(-30, 0))[targets.places]
-        return np.stack(
-            [broad / (weight + 1), sharp / (sharp_weight + 1), size / (weight + 0.1), np.log(weight + 0.1), unlikeness]
+        queries, nearest, samples = queries.take(order, axis=0), nearest[order], self.evidence.shape[1] // 3
+        own_rows, own_columns = self._own_regions(nearest, ranks[targets.columns[order]])
+        # Runs of targets that share a shortlist, short enough for the processor's cache.
+        starts = np.flatnonzero(np.diff(nearest, prepend=-1) | (np.arange(len(order)) % RUN == 0))
+        edges = np.append(starts, len(order))
+        own_edges = np.searchsorted(own_rows, edges)
+        sums, best = np.empty((len(order), 5 * samples), np.float32), np.empty(len(order), np.float32)
+        floor, centre = np.full(self.shortlists.shape[1], -20, np.float32), -1
+        for here, own in zip(
+            starmap(slice, pairwise(edges.tolist())), starmap(slice, pairwise(own_edges.tolist())), strict=True
+        ):
+            if nearest[here.start] != centre:
+                centre = nearest[here.start]
+                anchors, evidence = (
+                    table.take(self.shortlists[centre], axis=0) for table in (self.anchors, self.evidence)
+                )
+            likeness = queries[here] @ anchors.T
+            likeness[own_rows[own] - here.start, own_columns[own]] = -100
+            best[here] = top = likeness.max(axis=1)
+            likeness -= np.maximum(top, -50)[:, None]
+            weights = np.exp(np.maximum(likeness, floor, out=likeness), out=likeness)
+            np.matmul(weights, evidence, out=sums[here, : 3 * samples])
+            weights *= weights * weights
+            np.matmul(weights, evidence[:, : 2 * samples], out=sums[here, 3 * samples :])
+        places = np.argsort(order)[targets.places]
+        broad, weight, size, sharp, sharp_weight = sums.take(
+            (places * 5 + np.arange(5)[:, None]) * samples + targets.rows
         )
+        means = [broad / (weight + 1), sharp / (sharp_weight + 1), size / (weight + 0.1)]
+        return np.stack([*means, np.log(weight + 0.1), np.log(0.1 - best.clip(-30, 0))[places]])
 
-
-def _exclude_own_region(likeness: Floats, target_ranks: Ints, anchor_ranks: Ints) -> None:
-    """A CpG is not its own lookalike, and its neighbours have features of their own."""
-    low, high = np.searchsorted(anchor_ranks, [target_ranks - OWN_REGION, target_ranks + OWN_REGION + 1])
-    row, step = np.nonzero(np.arange(2 * OWN_REGION + 1) < (high - low)[:, None])
-    likeness[row, low[row] + step] = -100
+    def _own_regions(self, centres: Ints, ranks: Ints) -> tuple[Ints, Ints]:
+        """Targets, and places in their shortlists to leave out: themselves, and neighbours, which count elsewhere."""
+        listed = (np.arange(len(self.shortlists))[:, None] * FAR + self.ranks[self.shortlists]).ravel()
+        keys = centres * FAR + ranks
+        low, high = np.searchsorted(listed, [keys - OWN_REGION, keys + OWN_REGION + 1])
+        rows, steps = np.nonzero(np.arange(2 * OWN_REGION + 1) < (high - low)[:, None])
+        return rows, (low[rows] + steps) % self.shortlists.shape[1]
 
 
 def _unit(rows: Floats) -> Floats:

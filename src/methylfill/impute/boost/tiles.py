@@ -1,6 +1,6 @@
 """Runs of neighbouring CpGs in all samples: the unit in which boost learns, predicts and is sharded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -45,12 +45,6 @@ class Tile:
 
     def hiding(self, cells: Mask) -> Self:
         return replace(self, values=np.where(cells, np.float32(np.nan), self.values))
-
-    @classmethod
-    def join(cls, tiles: Sequence[Self]) -> Self:
-        columns = zip(*(vars(tile).values() for tile in tiles), strict=True)
-        joined: list[Any] = [None if arrays[0] is None else np.concatenate(arrays, axis=-1) for arrays in columns]
-        return cls(*joined)
 
 
 @dataclass(frozen=True)
@@ -106,18 +100,34 @@ class Genome:
         thread_each(sort, sample_blocks(problem.shape))
 
     def __getitem__(self, span: slice) -> Tile:
-        problem, cpgs = self._problem, self.order[span]
-        sites, ranks = problem.sites[cpgs], np.arange(span.start, span.stop)
-        weights = None
+        return self._tile([span])
+
+    def piece(self, core: slice) -> Piece:
+        span = self.tiling.with_halo(core)
+        cpgs = np.pad(self.order[core], (core.start - span.start, span.stop - core.stop), constant_values=-1)
+        return Piece(self[span], cpgs)
+
+    def windows(self, numbers: Ints) -> Tile:
+        """These windows, given in ascending order, as one tile."""
+        size, breaks = self.tiling.window, np.flatnonzero(np.diff(numbers) > 1)
+        starts, stops = numbers[np.append(0, breaks + 1)] * size, (numbers[np.append(breaks, -1)] + 1) * size
+        return self._tile(list(map(slice, starts.tolist(), np.minimum(stops, self.tiling.cpgs).tolist())))
+
+    def _tile(self, runs: list[slice]) -> Tile:
+        def read(grid: Grid) -> Any:
+            return np.concatenate([grid[:, run] for run in runs], axis=1)
+
+        problem, ranks = self._problem, np.concatenate([np.arange(run.start, run.stop) for run in runs])
+        cpgs = self.order[ranks]
+        sites, weights = problem.sites[cpgs], None
         if self._depth is not None:
-            depth = self._depth[:, span].astype(np.float32)
+            depth = read(self._depth).astype(np.float32)
             weights = np.where(depth > 0, depth / (depth + HALF_WEIGHT_DEPTH), np.float32(1))
+        panel = problem.panel
         return Tile(
-            values=np.ascontiguousarray(self._values[:, span]),
+            values=read(self._values),
             weights=weights,
-            panel=np.empty((0, len(cpgs)), np.float32)
-            if problem.panel is None
-            else problem.panel.betas.take(cpgs, axis=1),
+            panel=np.empty((0, len(cpgs)), np.float32) if panel is None else panel.betas.take(cpgs, axis=1),
             group_kinds=problem.gaps.group_kinds.take(cpgs, axis=1),
             ranks=ranks,
             coordinates=np.where(sites.placed, sites.coordinates(), -FAR * (1 + ranks)),
@@ -127,14 +137,3 @@ class Genome:
             non_cpg=sites.non_cpg,
             chromosome=np.int8(CHR_X) * sites.on_x + np.int8(CHR_Y) * sites.on_y,
         )
-
-    def piece(self, core: slice) -> Piece:
-        span = self.tiling.with_halo(core)
-        cpgs = np.pad(self.order[core], (core.start - span.start, span.stop - core.stop), constant_values=-1)
-        return Piece(self[span], cpgs)
-
-    def windows(self, numbers: Ints) -> Tile:
-        """These windows, given in ascending order, as one tile."""
-        size = self.tiling.window
-        runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
-        return Tile.join([self[run[0] * size : min((run[-1] + 1) * size, self.tiling.cpgs)] for run in runs])
