@@ -14,20 +14,17 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from meter import METHYLFILL, append, cpgtools, measure
 
 from methylfill.grid import Floats
 from methylfill.impute.registry import METHODS
 
-CPGTOOLS = "cpgtools==3.0.2"
-CPGTOOLS_VENV = Path(__file__).resolve().parent.parent / ".tools" / "peer-cpgtools"
-METHYLFILL = (sys.executable, "-m", "methylfill")
 COLUMNS = ("cpgs", "samples", "method", "program", "outcome", "seconds", "cpu_seconds", "peak_mb", "mae", "empty")
 PANEL_SAMPLES = 32
 
@@ -119,14 +116,6 @@ def make_case(folder: Path, cpgs: int, samples: int, blocks: bool) -> Case:
     return Case(folder, truth.select(cohort), hidden)
 
 
-def beta_impute() -> str:
-    program = CPGTOOLS_VENV / "bin" / "beta_impute"
-    if not program.exists():
-        subprocess.run([sys.executable, "-m", "venv", "--clear", CPGTOOLS_VENV], check=True)
-        subprocess.run([CPGTOOLS_VENV / "bin" / "python", "-m", "pip", "install", "--quiet", CPGTOOLS], check=True)
-    return str(program)
-
-
 def commands(method: str, options: argparse.Namespace) -> Iterator[tuple[str, list[str]]]:
     """Each program's name and command. An empty command is a peer that is not installed."""
     ours = [*METHYLFILL, "impute", "betas.tsv", "--offline", "--method", method, "--output", "filled.tsv"]
@@ -139,49 +128,10 @@ def commands(method: str, options: argparse.Namespace) -> Iterator[tuple[str, li
         return
     if method in CPGTOOLS_COMMANDS:
         subcommand, *arguments = CPGTOOLS_COMMANDS[method].split()
-        yield "CpGtools", [beta_impute(), subcommand, "betas.tsv", "filled.tsv", *arguments]
+        yield "CpGtools", [cpgtools("beta_impute"), subcommand, "betas.tsv", "filled.tsv", *arguments]
     if method in ULTRA_IMPUTE_CALLS:
         script, python = ULTRA_IMPUTE_SCRIPT.format(call=ULTRA_IMPUTE_CALLS[method]), options.ultra_impute_python
         yield "ultra-impute", [str(python.absolute()), "-c", script] if python else []
-
-
-# Starts a program and reports its usage. A child's peak memory starts from its parent's, so the parent must be small.
-METER = """
-import os, resource, subprocess, sys
-limit = int(float(sys.argv[1]) * 2**30)
-if limit:
-    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[2:], stdout=sys.stderr).pid, 0)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), flush=True)
-os._exit(status != 0)
-"""
-
-
-def measure(command: Sequence[str], case: Case, seconds: float, gigabytes: float) -> Sequence[object]:
-    """The columns from `outcome` on. CPU time and memory leave out workers that the program does not wait for."""
-    if not command:
-        return "not installed", "", "", "", "", ""
-    (case.folder / "filled.tsv").unlink(missing_ok=True)
-    log = case.folder / "log.txt"
-    with log.open("w") as errors:
-        metered = [sys.executable, "-S", "-c", METER, str(gigabytes), *command]
-        start = time.perf_counter()
-        with subprocess.Popen(
-            metered, cwd=case.folder, stdout=subprocess.PIPE, stderr=errors, text=True, start_new_session=True
-        ) as process:
-            try:
-                usage = process.communicate(timeout=seconds)[0]
-            except subprocess.TimeoutExpired:
-                return f"stopped after {seconds:g} s", "", "", "", "", ""
-            finally:
-                if process.poll() is None:
-                    os.killpg(process.pid, signal.SIGKILL)
-        elapsed = time.perf_counter() - start
-    if process.returncode:
-        last_line = ["", *log.read_text(errors="replace").strip().splitlines()][-1]
-        return "failed: " + " ".join(last_line.split())[:160], "", "", "", "", ""
-    cpu, peak = map(float, usage.split())
-    return "done", f"{elapsed:.2f}", f"{cpu:.2f}", f"{peak:.0f}", *case.score()
 
 
 def warm_up(options: argparse.Namespace) -> None:
@@ -192,18 +142,21 @@ def warm_up(options: argparse.Namespace) -> None:
     modules += ["methylfill.impute.morel.training"] * ("morel-dnn" in methods)
     starts = [[sys.executable, "-c", f"import {', '.join(modules)}"]]
     if not options.no_peers and methods & CPGTOOLS_COMMANDS.keys():
-        starts.append([beta_impute(), "--help"])
+        starts.append([cpgtools("beta_impute"), "--help"])
     if not options.no_peers and methods & ULTRA_IMPUTE_CALLS.keys() and options.ultra_impute_python:
         starts.append([options.ultra_impute_python, "-c", "import ultra_impute"])
     for command in starts:
         subprocess.run(command, capture_output=True, check=False)
 
 
-def append(path: Path, row: Sequence[object]) -> None:
-    line = "\t".join(map(str, row))
-    with path.open("a") as file:
-        file.write(line + "\n")
-    print(line, flush=True)
+def compare(method: str, case: Case, size: tuple[int, int], options: argparse.Namespace) -> None:
+    limits = (3600.0, 0.0)
+    for program, command in commands(method, options):
+        (case.folder / "filled.tsv").unlink(missing_ok=True)
+        usage = measure(command, case.folder, *limits)
+        append(options.output, (*size, method, program, *usage.cells(), *(case.score() if usage.seconds else ("", ""))))
+        if program == "methylfill":
+            limits = (min(options.peer_seconds, options.peer_factor * (usage.seconds or 3600)), options.peer_gigabytes)
 
 
 def main() -> None:
@@ -213,6 +166,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=32)
     parser.add_argument("--methods", default=",".join(METHODS), help="comma-separated (default: all)")
     parser.add_argument("--peer-seconds", type=float, default=600, help="stop a peer after this long (default: 600)")
+    parser.add_argument("--peer-factor", type=float, default=np.inf, help="or after this many times our own time")
     parser.add_argument("--peer-gigabytes", type=float, default=12, help="most memory for a peer (default: 12)")
     parser.add_argument("--no-peers", action="store_true", help="time methylfill alone")
     parser.add_argument("--ultra-impute-python", type=Path, help="a Python that can import ultra_impute 2.0.5")
@@ -232,10 +186,7 @@ def main() -> None:
                 blocks = "sporadic" not in METHODS[method].kinds
                 if blocks not in cases:
                     cases[blocks] = make_case(Path(scratch, str(blocks)), cpgs, options.samples, blocks)
-                for program, command in commands(method, options):
-                    limits = (3600, 0) if program == "methylfill" else (options.peer_seconds, options.peer_gigabytes)
-                    result = measure(command, cases[blocks], *limits)
-                    append(options.output, (cpgs, options.samples, method, program, *result))
+                compare(method, cases[blocks], (cpgs, options.samples), options)
 
 
 if __name__ == "__main__":

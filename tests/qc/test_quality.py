@@ -10,8 +10,8 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 from methylfill.io.options import ReadOptions
 from methylfill.load import load
+from methylfill.phrases import listing, percent
 from methylfill.qc.findings import findings
-from methylfill.qc.phrases import listing, percent
 from methylfill.qc.quality import check_quality
 from methylfill.qc.tables import TABLES
 from methylfill.qc.values import histogram

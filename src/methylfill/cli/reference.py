@@ -23,7 +23,7 @@ def build(
     """Make a panel for --reference from your own cohort."""
     from methylfill.genome.annotate import annotate
     from methylfill.load import load
-    from methylfill.qc.phrases import count
+    from methylfill.phrases import count
     from methylfill.reference.build import build_panel
 
     check_output(output, (".h5ad",))

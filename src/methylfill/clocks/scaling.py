@@ -8,7 +8,7 @@ from methylfill.clocks.gather import Extract
 from methylfill.clocks.layout import WHOLE_ARRAY, Layout
 from methylfill.clocks.model import Doubles
 from methylfill.grid import Floats
-from methylfill.qc.phrases import percent
+from methylfill.phrases import percent
 
 USUAL_SHARE = 0.8
 MOST_REPLACED = 0.01

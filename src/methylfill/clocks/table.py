@@ -6,7 +6,7 @@ import polars as pl
 
 from methylfill.errors import MethylfillError
 from methylfill.io.text import read_table
-from methylfill.qc.phrases import count, listing
+from methylfill.phrases import count, listing
 
 SCHEMA = pl.Schema(
     {

@@ -19,8 +19,8 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Problem
 from methylfill.impute.stage import open_gaps
 from methylfill.io.text import read_table
+from methylfill.phrases import count
 from methylfill.qc.gaps import find_gaps
-from methylfill.qc.phrases import count
 from methylfill.reference.load import load_panel
 
 # A cut drops CpGs before samples, down to these numbers.

@@ -8,8 +8,8 @@ import polars as pl
 
 from methylfill.io.atomic import atomic_folder
 from methylfill.io.write import write_table
+from methylfill.phrases import count, listing
 from methylfill.progress import printable
-from methylfill.qc.phrases import count, listing
 
 Schema = dict[str, type[pl.DataType]]
 

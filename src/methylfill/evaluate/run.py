@@ -14,9 +14,9 @@ from methylfill.genome.sites import Sites
 from methylfill.impute.options import FillOptions
 from methylfill.impute.problem import Problem
 from methylfill.options import flag
+from methylfill.phrases import count, listing
 from methylfill.qc.filters import complete_cases
 from methylfill.qc.gaps import find_gaps
-from methylfill.qc.phrases import count, listing
 
 USUAL_METHODS = {
     "sporadic": ("knn", "buck", "softimpute", "methylimp"),

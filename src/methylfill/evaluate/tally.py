@@ -12,7 +12,7 @@ from methylfill.evaluate.components import ComponentAgreement
 from methylfill.evaluate.options import EvaluateOptions
 from methylfill.evaluate.protocols import Experiment, Trial
 from methylfill.evaluate.strata import STRATA, stratify
-from methylfill.qc.phrases import count, percent
+from methylfill.phrases import count, percent
 
 Row = dict[str, Any]
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 ALL_KINDS = ("sporadic", "block", "unshared")
 COHORT_KINDS = ("sporadic", "block")
 
-OSMI = "One-sample missing DNA-methylation value imputation"
-MOREL = "Multi-output learning for systematic missing value imputation in DNA methylation arrays"
+OSMI = "One-sample missing DNA-methylation value imputation. doi:10.1186/s12859-025-06154-9"
+MOREL = (
+    "Multi-output learning for systematic missing value imputation in DNA methylation arrays. Bioinformatics Advances"
+)
 
 
 @dataclass(frozen=True)

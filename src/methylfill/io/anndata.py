@@ -20,7 +20,7 @@ from methylfill.io.options import ReadOptions
 from methylfill.io.scale import as_betas
 from methylfill.io.source import Source
 from methylfill.io.traits import normalise_traits
-from methylfill.qc.phrases import count
+from methylfill.phrases import count
 
 LAYER_TYPES: dict[str, DTypeLike] = {"source": np.uint8, "error": np.float32, "depth": np.uint16}
 

@@ -13,7 +13,7 @@ from methylfill.io.layout import PROBE_ID
 from methylfill.io.limits import check_size
 from methylfill.io.numbers import MISSING, is_fraction, is_number
 from methylfill.io.options import ReadOptions
-from methylfill.qc.phrases import listing
+from methylfill.phrases import listing
 
 Cells = Callable[[int], Sequence[str]]  # The first cells of a column.
 SIGNAL_OFFSET = 100

@@ -14,7 +14,7 @@ from methylfill.io.options import ReadOptions
 from methylfill.io.scale import as_betas
 from methylfill.io.source import Source
 from methylfill.io.traits import normalise_traits
-from methylfill.qc.phrases import count, listing
+from methylfill.phrases import count, listing
 
 SUMMARY_ROW = r"(?i)^((grand )?totals?|sum|mean|average|median):?$"
 

@@ -27,7 +27,7 @@ from methylfill.io.naming import read_names, sample_name
 from methylfill.io.options import ReadOptions
 from methylfill.io.sequencing import read_sequencing
 from methylfill.io.source import Source
-from methylfill.qc.phrases import listing
+from methylfill.phrases import listing
 
 
 def _read_table(source: Source, options: ReadOptions) -> Dataset | Calls:

@@ -23,7 +23,7 @@ from methylfill.io.limits import check_size
 from methylfill.io.options import ReadOptions
 from methylfill.io.spool import Piece, Spool
 from methylfill.io.strands import Positions, by_genome, by_neighbours, distinct, read_genome
-from methylfill.qc.phrases import count, listing, percent
+from methylfill.phrases import count, listing, percent
 
 Notes = dict[str, str]
 Totals = NDArray[np.number[Any]]

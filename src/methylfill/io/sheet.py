@@ -15,7 +15,7 @@ from methylfill.dataset import Dataset
 from methylfill.errors import MethylfillError
 from methylfill.io.text import read_table
 from methylfill.io.traits import normalise_traits, words
-from methylfill.qc.phrases import count, listing
+from methylfill.phrases import count, listing
 
 ID_WORDS = ("sample id", "sampleid", "sample", "sample name", "samplename", "id", "name", "geo accession", "basename")
 HEADER = r"sample[\W_]*(id|name)?|basename|geo_accession"

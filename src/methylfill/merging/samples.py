@@ -13,9 +13,9 @@ from methylfill.genome.probes import cg_ids, is_whole
 from methylfill.grid import sample_blocks
 from methylfill.io.sheet import join_sheet
 from methylfill.merging.prepare import title
+from methylfill.phrases import count
 from methylfill.qc.clustering import cluster_samples
 from methylfill.qc.gaps import CLUSTERED_CPGS
-from methylfill.qc.phrases import count
 
 
 def _platform(part: Dataset) -> str | None:

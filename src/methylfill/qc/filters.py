@@ -9,10 +9,10 @@ from methylfill.errors import MethylfillError
 from methylfill.genome.sites import Sites
 from methylfill.grid import Ints, spans
 from methylfill.options import flag
+from methylfill.phrases import count, listing
 from methylfill.qc.gaps import Gaps, find_gaps
 from methylfill.qc.missingness import dropout, with_groups
 from methylfill.qc.options import FilterOptions
-from methylfill.qc.phrases import count, listing
 
 
 class _Selection:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from methylfill.dataset import GAP_KINDS, Dataset
-from methylfill.qc.phrases import count, listing, percent
+from methylfill.phrases import count, listing, percent
 from methylfill.qc.quality import Quality
 
 Finding = tuple[str, str, Literal["warning", "info"]]

@@ -6,7 +6,7 @@ from methylfill import __version__
 from methylfill.clocks.registry import CLOCKS
 from methylfill.dataset import Dataset
 from methylfill.impute.registry import METHODS, OSMI
-from methylfill.qc.phrases import count, listing, percent
+from methylfill.phrases import count, listing, percent
 from methylfill.qc.quality import Quality
 from methylfill.report.summary import Filling, fillings, left_empty
 
@@ -16,8 +16,8 @@ WHERE = {
     "unshared": "at CpGs that no sample measured",
 }
 BOOST = (
-    "a linear estimate from the other samples or a reference where these have the CpG, corrected by a model trained "
-    "on the study's own measured values"
+    "a linear estimate from the other samples or a reference where these have the CpG, corrected from neighbouring "
+    "CpGs by a small neural network trained on the study's own measured values"
 )
 
 

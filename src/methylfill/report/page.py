@@ -14,9 +14,9 @@ from methylfill.clocks.registry import CLOCKS, NO_TERMS
 from methylfill.dataset import GAP_KINDS, Source
 from methylfill.grid import Ints
 from methylfill.impute.assessment import TIERS
+from methylfill.phrases import count, listing, percent
 from methylfill.qc import tables
 from methylfill.qc.findings import with_findings
-from methylfill.qc.phrases import count, listing, percent
 from methylfill.qc.quality import Quality
 from methylfill.qc.values import BIN_CENTRES, density, subsample
 from methylfill.report import figures

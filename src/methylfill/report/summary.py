@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from methylfill.dataset import GAP_KINDS, Dataset
+from methylfill.phrases import count, percent
 from methylfill.progress import printable
-from methylfill.qc.phrases import count, percent
 
 Notice = dict[str, str]
 

@@ -1,0 +1,193 @@
+"""The jobs that bench.py times: their simulated inputs, our commands, the floor and the peers."""
+
+import shutil
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from meter import METHYLFILL, TOOLS, cpgtools
+
+ROOT = Path(__file__).resolve().parent.parent
+Command = Sequence[str]
+ANNOTATED = ("--annotation", "annotation.tsv", "--offline")
+
+# A floor only reads the input and writes the output, with the fastest library.
+TEXT_FLOOR = """
+import glob, sys, polars as pl
+for path in glob.glob(sys.argv[1]):
+    names = open(path).readline().split()
+    schema = {names[0]: pl.String} | dict.fromkeys(names[1:], pl.Float32)
+    table = pl.read_csv(path, separator="\\t", null_values="NA", schema=schema)
+    if sys.argv[2:]:
+        table.write_csv(sys.argv[2], separator="\\t", null_value="NA")
+"""
+H5AD_FLOOR = """
+import sys, h5py
+stored = h5py.File("betas.h5ad", rdcc_nbytes=0)["X"]
+copy = sys.argv[1:] and h5py.File(sys.argv[1], "w", rdcc_nbytes=0).create_dataset_like("X", stored)
+for start in range(0, len(stored), stored.chunks[0]):
+    block = stored[start : start + stored.chunks[0]]
+    if copy:
+        copy[start : start + len(block)] = block
+"""
+IMPUTE_KNN = """
+table <- data.table::fread("betas.tsv", nThread = 2)
+filled <- impute::impute.knn(as.matrix(table, rownames = 1))$data
+data.table::fwrite(data.table::as.data.table(filled, keep.rownames = "probe_id"), "out.tsv", sep = "\\t", nThread = 2)
+"""
+
+
+@dataclass(frozen=True)
+class Job:
+    cpgs: int
+    samples: int
+    simulation: str  # Further options of `methylfill simulate`.
+    ours: Mapping[str, Command]
+    floor: Command = ()
+    peers: Mapping[str, Callable[[], Command]] = field(default_factory=dict)  # Called late, since it may install.
+
+
+def ours(*arguments: str) -> Command:
+    return (*METHYLFILL, *arguments)
+
+
+def python(script: str, *arguments: str) -> Command:
+    return (sys.executable, "-c", script, *arguments)
+
+
+def impute(extension: str, *options: str) -> Command:
+    return ours("impute", f"betas.{extension}", *ANNOTATED, *options, "--output", f"out.{extension}")
+
+
+def beta_impute(method: str, *options: str) -> Callable[[], Command]:
+    return lambda: (cpgtools("beta_impute"), method, "betas.tsv", "out.tsv", "--overwrite", *options)
+
+
+def impute_knn() -> Command:
+    """Needs Debian's r-bioc-impute and r-cran-data.table."""
+    return (
+        ("Rscript", "-e", IMPUTE_KNN.strip().replace("\n", "; ").replace("\\t", "\t"))
+        if shutil.which("Rscript")
+        else ()
+    )
+
+
+def nextflow(*options: str) -> Command:
+    program = shutil.which("nextflow") or shutil.which("nextflow", path=TOOLS / "bin")
+    arguments = ("--input", "betas.tsv", "--samples", "samples.tsv", *ANNOTATED, "--outdir", "out-pipeline", *options)
+    return (
+        ("env", "NXF_OFFLINE=true", program, "run", str(ROOT), "-work-dir", "out-work", *arguments) if program else ()
+    )
+
+
+def sporadic(rate: float) -> str:
+    return f"--n-platforms 1 --sporadic-rate {rate} --block-rate 0 --unshared-rate 0"
+
+
+def every_command() -> dict[str, Command]:
+    """Each command from the previous one's output, then the Python interface and the pipeline."""
+    sheet = ("--samples", "samples.tsv")
+    text = ("betas.tsv", *sheet, *ANNOTATED)
+    calls = {
+        "import": ("import", *text, "--output", "out.h5ad"),
+        "qc": ("qc", "out.h5ad", *ANNOTATED, "--output", "out-qc"),
+        "annotate": ("annotate", "out.h5ad", *ANNOTATED, "--output", "out-annotation.tsv"),
+        "sporadic": ("sporadic", "out.h5ad", *ANNOTATED, "--output", "out1.h5ad"),
+        "morel": ("morel", "out1.h5ad", "--offline", "--method", "boost", "--output", "out2.h5ad"),
+        "osmi": ("osmi", "out2.h5ad", "--offline", "--method", "boost", "--output", "out3.h5ad"),
+        "clocks": ("clocks", "out3.h5ad", *ANNOTATED, "--output", "out-clocks.tsv"),
+        "report": ("report", "out3.h5ad", "--offline", "--output", "out.html"),
+        "export": ("export", "out3.h5ad", "--offline", "--output", "out.tsv"),
+        "reference build": ("reference", "build", "out.h5ad", *ANNOTATED, "--output", "out-panel.h5ad"),
+        "evaluate": ("evaluate", *text, "--methods", "boost,buck"),
+        "impute": ("impute", *text, "--output", "out.tsv"),
+        "run": ("run", *text, "--outdir", "out-run"),
+    }
+    keywords = "samples='samples.tsv', annotation='annotation.tsv', offline=True"
+    call = "import methylfill; methylfill.{}('betas.tsv', " + keywords + "{}){}"
+    return {
+        **{name: ours(*arguments) for name, arguments in calls.items()},
+        "Python read": python(call.format("read", "", "")),
+        "Python impute": python(call.format("impute", "", ".write('out.tsv')")),
+        "Python clocks": python(call.format("clocks", "", "")),
+        "Python evaluate": python(call.format("evaluate", ", methods='boost,buck'", "")),
+        "Nextflow": nextflow(),
+    }
+
+
+COPY_TEXT = python(TEXT_FLOOR, "betas.tsv", "out.tsv")
+FEW_TREES = (2, 4)
+JOBS = {
+    "one-450k": Job(
+        485_512,
+        1,
+        sporadic(0.1),
+        {"boost": impute("tsv"), "osmi": impute("tsv", "--method", "osmi")},
+        COPY_TEXT,
+        {"beta_impute mw": beta_impute("mw", "--axis", "columns")},
+    ),
+    "blocks": Job(
+        250_000,
+        32,
+        "--sporadic-rate 0 --block-rate 0.1 --unshared-rate 0",
+        {"boost": impute("tsv")},
+        COPY_TEXT,
+        # Its default, 10 fits of 100 trees, takes hours; time grows in a line with the trees.
+        {
+            f"beta_impute morel, {trees} of 1,000 trees": beta_impute(
+                "morel", "--n-iter", "1", "--n-estimators", str(trees)
+            )
+            for trees in FEW_TREES
+        },
+    ),
+    "sporadic": Job(
+        900_000,
+        100,
+        sporadic(0.02),
+        {
+            "boost": impute("tsv"),
+            "import": ours("import", "betas.tsv", "--offline", "--output", "out.h5ad"),
+            "Polars' parse": python(TEXT_FLOOR, "betas.tsv"),
+        },
+        COPY_TEXT,
+        {"beta_impute knn": beta_impute("knn"), "impute.knn": impute_knn},
+    ),
+    "merged": Job(
+        1_070_000,
+        32,
+        "--per-platform --sporadic-rate 0.005 --block-rate 0.33 --unshared-rate 0",
+        {
+            "run": ours(
+                "run", "platform1.tsv", "platform2.tsv", "--samples", "samples.tsv", *ANNOTATED, "--outdir", "out"
+            )
+        },
+        python(TEXT_FLOOR, "platform*.tsv", "out.tsv"),
+    ),
+    "cohort": Job(
+        485_512,
+        3_402,
+        f"{sporadic(0.1)} --format h5ad",
+        {"osmi": impute("h5ad", "--method", "osmi"), "boost": impute("h5ad")},
+        python(H5AD_FLOOR, "out.h5ad"),
+    ),
+    **{
+        name: Job(
+            900_000,
+            1_000,
+            f"{sporadic(rate)} --format h5ad",
+            {"clocks": ours("clocks", "betas.h5ad", *ANNOTATED, "--output", "out.tsv")},
+            python(H5AD_FLOOR),
+        )
+        for name, rate in (("clocks", 0), ("clocks-gaps", 0.02))
+    },
+    "genome": Job(
+        28_000_000,
+        1,
+        f"{sporadic(0.2)} --ids positions --no-annotation-table",
+        {"boost": ours("impute", "betas.tsv", "--offline", "--output", "out.tsv")},
+        COPY_TEXT,
+    ),
+    "commands-small": Job(8_000, 12, "", {"--help": ours("--help"), **every_command()}, COPY_TEXT),
+    "commands-large": Job(450_000, 24, "", every_command(), COPY_TEXT),
+}
