@@ -42,7 +42,7 @@ def wait_for(condition, what):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}"
-        time.sleep(0.5)
+        time.sleep(1)
     return result
 
 

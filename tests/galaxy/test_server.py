@@ -19,6 +19,13 @@ pytestmark = pytest.mark.system
 DATA = WRAPPERS / "test-data"
 WORKFLOW = WRAPPERS / "workflows/methylfill.gxwf.yml"
 TESTS = {path.stem: len(ET.parse(path).findall("tests/test")) for path in sorted(WRAPPERS.glob("methylfill_*.xml"))}
+# galaxy-tool-test, but polling less often: at its own rate the server does little else than answer.
+TOOL_TESTER = """
+import functools
+from galaxy.tool_util.verify import interactor, script
+interactor.wait_on = functools.partial(interactor.wait_on, delta=3)
+script.main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -38,8 +45,8 @@ def history(galaxy, request):
 @pytest.fixture(scope="module")
 def tool_tests(galaxy, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tool-tests")
-    command = [program("galaxy", "galaxy-tool-test"), "-u", galaxy.url, "-k", galaxy.key, "-a", galaxy.key]
-    command += ["--parallel-tests", "4", "--no-history-cleanup", "--output-json", "results.json"]
+    command = [program("galaxy", "python"), "-c", TOOL_TESTER, "-u", galaxy.url, "-k", galaxy.key, "-a", galaxy.key]
+    command += ["--parallel-tests", "8", "--no-history-cleanup", "--output-json", "results.json"]
     subprocess.run(command, cwd=folder, check=False)
     return [test["data"] for test in json.loads((folder / "results.json").read_text())["tests"]]
 
