@@ -42,7 +42,9 @@ class _Call:
             hint = "".join(f" Did you mean {match!r}?" for match in get_close_matches(name, known, 1))
             raise TypeError(f"Unknown option {name!r}.{hint}")
         self._options = {name: self._plain(value) for name, value in options.items()}
-        self._groups = {group: self._build(group) for group in (*LOADING, *groups)}
+        self._groups: dict[type[OptionGroup], OptionGroup] = {
+            group: self._build(group) for group in (*LOADING, *groups)
+        }
 
     @staticmethod
     def _plain(value: Any) -> Any:

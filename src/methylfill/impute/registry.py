@@ -5,9 +5,13 @@ from dataclasses import dataclass
 ALL_KINDS = ("sporadic", "block", "unshared")
 COHORT_KINDS = ("sporadic", "block")
 
-OSMI = "One-sample missing DNA-methylation value imputation. doi:10.1186/s12859-025-06154-9"
+OSMI = (
+    "Kemda Ngueda C et al. (2025). One-sample missing DNA-methylation value imputation. BMC Bioinformatics. "
+    "doi:10.1186/s12859-025-06154-9"
+)
 MOREL = (
-    "Multi-output learning for systematic missing value imputation in DNA methylation arrays. Bioinformatics Advances"
+    "Ma T et al. (2026). Multi-output learning for systematic missing value imputation in DNA methylation arrays. "
+    "Bioinformatics Advances. doi:10.1093/bioadv/vbag052"
 )
 
 

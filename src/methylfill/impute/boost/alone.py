@@ -61,7 +61,7 @@ class Alone:
         flanks, mean = Flanks.of(tile, tile.values == tile.values, samples, cpgs, EACH_SIDE), self.means[samples]
         centred = tile.values - self.means[:, None]
         found, relation = flanks.gather(centred), tile.relation[flanks.cpgs]
-        alike, extremity = relation == tile.relation[cpgs], np.square(found + mean - 0.5) - 0.1
+        alike, extremity = relation == tile.relation[cpgs], _extremity(found + mean)
         features = [
             *flanks.describe(found),
             *flanks.means(found, alike)[1:],
@@ -72,7 +72,7 @@ class Alone:
             *flanks.nearest(extremity, 2),
             *flanks.means(np.maximum(0.25 - found - mean, 0))[1:3],
             *_regional_means(centred, (tile.relation >= 2) & (tile.values > 0.3), samples, cpgs),
-            *_regional_means(np.square(tile.values - 0.5) - 0.1, tile.relation != 0, samples, cpgs),
+            *_regional_means(_extremity(tile.values), tile.relation != 0, samples, cpgs),
             *_regional_means(centred, tile.relation != 0, samples, cpgs),
             *_crowding(tile, cpgs),
             *_island_features(tile, cpgs),
@@ -90,6 +90,11 @@ class Alone:
             features += _reference_features(tile, flanks, expected, found + mean, base, known, cpgs)
         scale = np.full(len(cpgs), SCALE, np.float32)
         return [Description(samples, cpgs, base, scale, baseline, np.stack(features, dtype=np.float32))]
+
+
+def _extremity(betas: Floats) -> Floats:
+    """Tells neighbours that are each half methylated from a mix of full and none, which have the same mean."""
+    return np.asarray(np.square(betas - 0.5) - 0.1)
 
 
 def _read_curves(curves: Floats, tile: Tile, profile: Floats) -> Floats:

@@ -22,7 +22,7 @@ def band_weights(level: Floats, bands: int) -> Floats:
     """bands × CpGs: triangles that sum to 1, narrower near 0 and 1, where most CpGs lie."""
     place = np.arcsin(np.sqrt(level.clip(0, 1))) * np.float32(2 / np.pi)
     place = ((place - 0.08) / 0.84).clip(0, 1) * (bands - 1)
-    return np.maximum(1 - np.abs(place - np.arange(bands, dtype=np.float32)[:, None]), 0)
+    return np.asarray(np.maximum(1 - np.abs(place - np.arange(bands, dtype=np.float32)[:, None]), 0))
 
 
 def leave_each_fold_out(moments: Sequence[np.ndarray]) -> Iterator[np.ndarray]:

@@ -54,7 +54,7 @@ class Targets:
 
 
 def log_odds(betas: Floats) -> Floats:
-    return np.log((betas.clip(0, 1) + 0.01) / (1.01 - betas.clip(0, 1)))
+    return np.asarray(np.log((betas.clip(0, 1) + 0.01) / (1.01 - betas.clip(0, 1))))
 
 
 def place_features(tile: Tile, cpgs: Ints) -> list[Floats]:

@@ -1,5 +1,6 @@
 """Make examples to learn from: hide measured cells as the real gaps are hidden, and describe them as real gaps are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -44,7 +45,7 @@ class Examples:
 def make_examples(
     tile: Tile,
     folds: Ints,
-    without_fold: list[Variant],
+    without_fold: Sequence[Variant],
     evidence: Evidence,
     real: RealGaps,
     router: Router,
@@ -52,7 +53,7 @@ def make_examples(
     random: np.random.Generator,
 ) -> Examples | None:
     """Each fold is described by a variant that was fitted without it, so its errors are those of unseen CpGs."""
-    usable = np.count_nonzero(tile.values == tile.values)
+    usable = int(np.count_nonzero(tile.values == tile.values))
     if evidence == Evidence.GROUPS:
         usable = int(usable * (~router.patterns[:, router.groups]).mean())
     rounds = min(ROUNDS, ROUNDS * MOST_EXAMPLES / max(usable, 1), MOST_CELLS_DESCRIBED / tile.values.size)
@@ -127,7 +128,7 @@ def _lacking_like_real(tile: Tile, chosen: Mask, real: RealGaps, random: np.rand
     Measured CpGs that it truly lacks are the better examples, so others are hidden only to make up their number.
     """
     measured = (tile.values == tile.values).any(axis=0)
-    own_share = np.isnan(tile.panel).all(axis=0)[measured].sum() / max(measured.sum(), 1)
-    real_share = np.isnan(real.tile.panel).all(axis=0)[real.gappy].mean()
+    own_share = np.isnan(tile.panel[:, measured]).all(axis=0).sum() / max(measured.sum(), 1)
+    real_share = np.isnan(real.tile.panel[:, real.gappy]).all(axis=0).mean()
     hidden = chosen & (random.random(tile.width) * (1 - own_share) < real_share - own_share)
     return np.where(hidden, np.float32(np.nan), tile.panel)

@@ -65,7 +65,7 @@ class Flanks:
 
     def nearest(self, found: Floats, count: int) -> Floats:
         """The nearest entries, each fading with distance."""
-        return found[:count] * (self.trust[:count] > 0) / (1 + self.distance[:count] / 3000)
+        return np.asarray(found[:count] * (self.trust[:count] > 0) / (1 + self.distance[:count] / 3000))
 
     def describe(self, found: Floats) -> list[Floats]:
         """Features of the neighbours' values and layout. The first four are the means at each reach."""

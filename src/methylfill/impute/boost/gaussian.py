@@ -89,7 +89,7 @@ class Gaussian:
                     product *= blend[:, index, None]
                 total = product if total is None else np.add(total, product, out=total)
             assert total is not None
-            return total
+            return np.asarray(total)
 
         def dot(first: Floats, second: Floats) -> Floats:
             return np.asarray(np.einsum("ij,ij->i", first, second)[:, None])
@@ -130,7 +130,7 @@ def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def fit_gaussians(spread: Spread, usable: Mask, folds: Ints) -> tuple[list[Gaussian], Floats, Floats]:
     """Fit by expectation-maximisation: on all CpGs, then without each fold. Also gives the residuals."""
     samples = len(spread.deviations)
-    bands = band_weights(spread.mean, band_count(np.count_nonzero(usable), samples))
+    bands = band_weights(spread.mean, band_count(int(usable.sum()), samples))
     # A CpG counts by the inverse of its spread, so that a few wild ones do not set the covariance.
     weight = usable * (spread.count > 0) * np.square(spread.count / samples) / (spread.sd + 0.01)
     weight = (bands * (weight / max(weight[usable].mean() if usable.any() else 0, 1e-9))).astype(np.float32)

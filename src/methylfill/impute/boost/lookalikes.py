@@ -117,9 +117,8 @@ def _centres(points: Floats) -> Floats:
         nearest = _nearest(queries, _as_anchor(centres))
         order = np.argsort(nearest, kind="stable")
         starts = np.flatnonzero(np.diff(nearest[order], prepend=-1))
-        centres = np.add.reduceat(points[order], starts) / np.diff(starts, append=len(order))[:, None].astype(
-            np.float32
-        )
+        centres = np.add.reduceat(points[order], starts)
+        centres /= np.diff(starts, append=len(order))[:, None]
     return centres
 
 

@@ -24,7 +24,7 @@ def _kernels(distance: Floats, correlation: Floats, level_gap: Floats) -> Floats
     floor = np.full_like(distance, -15)
 
     def fade(amount: Floats, reach: float) -> Floats:
-        return np.exp(np.maximum(amount * np.float32(-1 / reach), floor))
+        return np.asarray(np.exp(np.maximum(amount * np.float32(-1 / reach), floor)))
 
     alike, same_level = np.square(correlation * (correlation > 0.01)), fade(level_gap, 0.25)
     region = fade(distance, 200_000) * same_level

@@ -1,5 +1,6 @@
 """A tiny neural network that gives a correction and the log of its likely error. A few members share each product."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -49,7 +50,7 @@ class Network:
         return np.concatenate(parts, axis=-1)
 
     @classmethod
-    def train(cls, lessons: Lessons, members: list[Ints], passes: float, random: np.random.Generator) -> Self:
+    def train(cls, lessons: Lessons, members: Sequence[Ints], passes: float, random: np.random.Generator) -> Self:
         """Train one member on each list of cells, by Adam."""
         features = lessons.features
         sizes = (len(features), *HIDDEN, 2)

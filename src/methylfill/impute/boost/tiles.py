@@ -39,9 +39,11 @@ class Tile:
 
     def __getitem__(self, cpgs: slice | Ints) -> Self:
         def cut(array: Any) -> Any:
+            if array is None:
+                return None
             return array[..., cpgs] if isinstance(cpgs, slice) else array.take(cpgs, axis=-1)
 
-        return type(self)(*(None if array is None else cut(array) for array in vars(self).values()))
+        return type(self)(*map(cut, vars(self).values()))
 
     def hiding(self, cells: Mask) -> Self:
         return replace(self, values=np.where(cells, np.float32(np.nan), self.values))
