@@ -66,5 +66,6 @@ lint:
     - src/methylfill/report/templates/report.html
     - src/methylfill/report/templates/samples.html
     - src/methylfill/report/templates/values.html
+    - tests/report/conftest.py
   merge_markers:
     - src/methylfill/data/blood.parquet

@@ -4,6 +4,11 @@ include { readCohorts ; refuseOverwrite                  } from '../../subworkfl
 include { checkCommandLine ; optionWords ; typedSettings } from '../../subworkflows/local/parameters'
 include { checkSharding                                  } from '../../workflows/methylfill'
 
+// Each call of an included function wraps the exception once more.
+def rootCause(exception) {
+    return exception.cause ? rootCause(exception.cause) : exception
+}
+
 def outcome(given) {
     try {
         checkCommandLine(given, [])
@@ -19,7 +24,7 @@ def outcome(given) {
         ]
     }
     catch (Exception refusal) {
-        return [refusal: refusal.cause.message]
+        return [refusal: rootCause(refusal).message]
     }
 }
 

@@ -98,7 +98,7 @@ def test_shards_and_one_task_agree_in_the_image(engine, common, tmp_path):
 
 def test_another_pipeline_includes_the_workflow_and_a_module(tmp_path):
     image = built_image()
-    arguments = ["run", ROOT / "examples/include/main.nf", "-with-podman", *config(tmp_path, SITE)]
+    arguments = ["run", ROOT / "examples/include/main.nf", "-with-podman", image.name, *config(tmp_path, SITE)]
     output = nextflow(tmp_path, *arguments, env=image.environment)
     made = dict(line.split(": ") for line in output.splitlines() if line.startswith(("Clock scores", "Standard err")))
     assert set(pl.read_csv(made["Clock scores"], separator="\t")["clock"]) == {"horvath2013", "hannum"}

@@ -66,15 +66,16 @@ def test_nf_core_lint_has_no_failure(tmp_path):
     # On a copy, since the linter reads every file below it, those of .venv and .tools too.
     copy = tmp_path / "methylfill"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(*ignored_names()))
-    subprocess.run(["git", "init", "-q"], cwd=copy, check=True)
-    subprocess.run(["git", "add", "."], cwd=copy, check=True)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
+        subprocess.run([*git, *step], cwd=copy, check=True)
     settings = {"NFCORE_NO_VERSION_CHECK": "1", "XDG_CONFIG_HOME": str(tmp_path), "NXF_HOME": str(tmp_path / "home")}
     no_network = ["unshare", "--net"] if os.geteuid() == 0 else ["unshare", "--net", "--map-root-user"]
     command = [*no_network, program, "pipelines", "lint", "--json", tmp_path / "lint.json"]
     done = subprocess.run(
         command, cwd=copy, env=environment(tmp_path, settings), capture_output=True, text=True, timeout=TIMEOUT
     )
-    assert (tmp_path / "lint.json").exists(), done.stderr
+    assert (tmp_path / "lint.json").exists(), done.stdout + done.stderr
     results = json.loads((tmp_path / "lint.json").read_text())
     assert results["tests_failed"] == []
     assert results["num_tests_pass"] > 100

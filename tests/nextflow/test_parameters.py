@@ -29,6 +29,7 @@ FILES = {
     "taken.csv": "cohort,file\nMultiQC,a.tsv\n",
     "case.csv": "cohort,file\nx,a.tsv\nX,b.tsv\n",
     "two_sheets.csv": "file,samples\na.tsv,a.tsv\nb.tsv,b.tsv\n",
+    "latin_data.csv": "probe_id,Zoë\n",
     "latin.csv": "cohort,file\ncôlon,a.tsv\n",
 }
 REFUSED = {
@@ -87,6 +88,7 @@ ACCEPTED = {
     "site": {"genomes": {}, "max_memory": "8.GB", "max_cpus": 4, "max_time": "1.h", "project": "x", "email": "x"},
     "glob": {"input": "{b,a}.tsv"},
     "folder": {"input": "old"},
+    "latin": {"input": "latin_data.csv"},
     "plain": {"input": "sheets/plain.tsv"},
     "three": {"input": "sheets/three.csv"},
 }
@@ -127,6 +129,10 @@ def test_a_glob_is_sorted_and_a_sheet_keeps_its_order(outcomes, case, names):
     assert cohort["folder"] == ""
 
 
+def test_a_data_file_need_not_be_utf8(outcomes):
+    assert len(outcomes["latin"]["cohorts"]) == 1
+
+
 def test_the_order_of_files_counts_for_resume(outcomes):
     assert outcomes["glob"]["cohorts"][0]["contents"] != outcomes["plain"]["cohorts"][0]["contents"]
 
@@ -142,8 +148,9 @@ def test_cohorts_get_their_own_folders_ids_and_sheets(outcomes):
         (["--input", EXAMPLE / "betas.tsv", "second.tsv"], "Unexpected argument 'second.tsv'"),
         (["--seed", 1, "--seed", 2], "--seed is given more than once"),
         (["--max-error", 0.1], "Did you mean --max_error?"),
+        (["--input", "absent.tsv"], "absent.tsv does not exist"),
     ],
-    ids=["stray", "repeated", "kebab"],
+    ids=["stray", "repeated", "kebab", "absent"],
 )
 def test_a_bad_command_line_starts_no_task(tmp_path, arguments, message):
     launch = pipeline(tmp_path, "-profile", "test", *arguments, succeeds=False)

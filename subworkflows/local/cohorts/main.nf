@@ -43,8 +43,9 @@ def isSamplesheet(path) {
     if (!path.isFile() || !(path.name.toLowerCase() =~ /\.(csv|tsv|txt)$/)) {
         return false
     }
-    def header = path.withReader('UTF-8') { reader -> reader.readLine() } ?: ''
-    return header.toLowerCase().tokenize('\uFEFF",;\t').any { name -> name.trim() in ['file', 'cohort'] }
+    // Latin-1 decodes any bytes, and a data file may be in any encoding.
+    def header = path.withReader('ISO-8859-1') { reader -> reader.readLine() } ?: ''
+    return header.replaceAll(/[^\t -~]/, '').toLowerCase().tokenize('",;\t').any { name -> name.trim() in ['file', 'cohort'] }
 }
 
 // Nextflow's splitCsv does not undo the doubled quotes that spreadsheets write.
@@ -54,7 +55,7 @@ def splitFields(line, separator) {
 }
 
 def readSamplesheet(sheet) {
-    def text = sheet.getText('UTF-8').replace('\uFEFF', '')
+    def text = new String(sheet.bytes, 'UTF-8').replace('\uFEFF', '')
     if (text.contains('\uFFFD')) {
         error("${sheet}: the samplesheet is not UTF-8 text. Save it as 'CSV UTF-8'.")
     }

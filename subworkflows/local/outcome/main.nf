@@ -45,7 +45,7 @@ def failedTasks(trace) {
     def last_attempts = tasks.groupBy { task -> task.name }.values().collect { attempts -> attempts.last() }
     return last_attempts.findAll { task -> task.status == 'FAILED' && task.workdir }.collect { task ->
         def stderr = file("${task.workdir}/.command.err", glob: false)
-        def lines = stderr.exists() ? stderr.getText('UTF-8').readLines().findAll { line -> line.trim() } : []
+        def lines = stderr.exists() ? new String(stderr.bytes, 'UTF-8').readLines().findAll { line -> line.trim() } : []
         def message = lines.dropWhile { line -> !line.startsWith('Error: ') }.join(' ') - 'Error: '
         [
             id: task.tag,
