@@ -113,7 +113,7 @@ INSTITUTIONAL = {
 
 
 def rule_of(declared: Field[Any], names: list[str]) -> Rule:
-    kind = next(iter(get_args(declared.type)), declared.type)
+    kind: Any = next(iter(get_args(declared.type)), declared.type)
     description = declared.metadata["help"]
     for name in names:
         description = description.replace(flag(name), f"--{name}")
