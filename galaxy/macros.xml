@@ -44,7 +44,9 @@
 #import json
 #set $given = {}
 #for $number, $dataset in enumerate($inputs, 1)
-    #silent $given.update({'input%d.%s' % ($number, $dataset.ext): $dataset.element_identifier})
+    ## Outside a collection the identifier is the dataset's name, in which Galaxy has replaced quotes and the like.
+    #set $title = $dataset.unsanitized.name if $dataset.element_identifier == $dataset.name else $dataset.element_identifier
+    #silent $given.update({'input%d.%s' % ($number, $dataset.ext): $title})
 #end for
 #echo json.dumps($given)
             ]]></configfile>

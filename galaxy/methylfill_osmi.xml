@@ -28,6 +28,14 @@
             </expand>
             <expand macro="test_stderr" text="osmi"/>
         </test>
+        <!-- A method that needs other samples, on one sample -->
+        <test expect_failure="true" expect_exit_code="1">
+            <param name="inputs" value="one_sample.csv" ftype="csv"/>
+            <conditional name="method_choice">
+                <param name="method" value="knn"/>
+            </conditional>
+            <expand macro="test_stderr" text="knn"/>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**

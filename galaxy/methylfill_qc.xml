@@ -31,14 +31,14 @@
                 </assert_contents>
             </output>
             <output_collection name="quality" type="list">
-                <element name="cpg_qc" ftype="tabular.gz" decompress="true">
-                    <assert_contents>
-                        <has_n_lines n="301"/>
-                    </assert_contents>
-                </element>
                 <element name="groups" ftype="tabular">
                     <assert_contents>
                         <has_n_lines n="3"/>
+                    </assert_contents>
+                </element>
+                <element name="cpg_qc" ftype="tabular.gz" decompress="true">
+                    <assert_contents>
+                        <has_n_lines n="301"/>
                     </assert_contents>
                 </element>
             </output_collection>

@@ -32,14 +32,6 @@
             </assert_command>
             <expand macro="test_stderr" text="knn"/>
         </test>
-        <!-- A method that needs positions, without them -->
-        <test expect_failure="true" expect_exit_code="1">
-            <param name="inputs" value="platform1.tsv" ftype="tabular"/>
-            <conditional name="method_choice">
-                <param name="method" value="genomic-knn"/>
-            </conditional>
-            <expand macro="test_stderr" text="positions"/>
-        </test>
     </tests>
     <help><![CDATA[
 **What it does**

@@ -123,7 +123,7 @@ def plain(declared: Field[Any], variable: str) -> Part:
         form = param(declared, "integer" if kind is int else "float", value=default, **limits)
     elif rule["choices"]:
         values = ([""] if default is None else []) + list(rule["choices"])
-        form = param(declared, "select", *choices(name, dict(zip(values, values, strict=True)), [default or ""]))
+        form = param(declared, "select", *choices(name, dict(zip(values, values, strict=True)), [str(default or "")]))
     elif default and re.fullmatch(r"[0-9.,]+", str(default)):
         numbers = element("validator", text=r"^[0-9., ]+$", type="regex", message="Give numbers, separated by commas")
         form = param(declared, "text", numbers, value=default, optional=False)
@@ -144,7 +144,7 @@ def words_or_other(declared: Field[Any], inside: str) -> Part:
         data = element("param", name=extra, type="data", format=other.get("format", "@TABLE_FORMATS@"), **described)
         revealed = linked(name, f"{inside}.{extra}", data)
     titles = {word: word for word in (*WORDS[name], other["choice"])}
-    select = param(declared, "select", *choices(name, titles, [declared.default or ""]))
+    select = param(declared, "select", *choices(name, titles, [str(declared.default or "")]))
     words = Part(
         [select, *(element("when", value=word) for word in WORDS[name])], [], [f"{flag(name)} '${inside}.{name}'"]
     )
@@ -193,7 +193,7 @@ def method_choice(declared: Field[Any], inside: str, macros: Macros) -> Part:
     offered = ({"": ""} if declared.default is None else {}) | {
         m: METHOD_NAMES[m] for m in declared.metadata["choices"]
     }
-    select = param(declared, "select", *choices(name, offered, [declared.default or ""]))
+    select = param(declared, "select", *choices(name, offered, [str(declared.default or "")]))
     whens = {method: element("when", value=method) for method in offered}
     parts = [Part([select], [], [f"{flag(name)} '${inside}.{name}'"]).only_if(f"str(${inside}.{name})")]
     for setting, declaration in SETTINGS.items():

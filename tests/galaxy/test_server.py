@@ -77,7 +77,9 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
         shared("data/annotation/human_hg38.parquet"),
     )
 
-    workflow = galaxy.post("workflows", workflow={"yaml_content": WORKFLOW.read_text()})
+    steps = yaml.safe_load(WORKFLOW.read_text())
+    steps["steps"]["Clocks"]["state"]["scoring"]["min_measured"] = "0"  # colon has two chromosomes, so few clock CpGs.
+    workflow = galaxy.post("workflows", workflow={"yaml_content": yaml.safe_dump(steps, sort_keys=False)})
     inputs = {
         "Methylation data": galaxy.collect(history, {path.name: galaxy.upload(history, path) for path in files}),
         "Positions on this server": "site",
@@ -86,7 +88,7 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
     started = galaxy.post(
         f"workflows/{workflow['id']}/invocations", history_id=history, inputs=inputs, inputs_by="name"
     )
-    methylfill("run", *files, "--annotation", positions, "--offline", "--outdir", tmp_path / "run")
+    methylfill("run", *files, "--annotation", positions, "--min-measured", 0, "--offline", "--outdir", tmp_path / "run")
 
     def outputs():
         invocation = galaxy.get(f"invocations/{started['id']}")
@@ -94,7 +96,7 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
         return invocation["state"] in ("scheduled", "completed") and invocation["outputs"]
 
     made = wait_for(outputs, "the workflow's steps")
-    assert set(made) >= set(yaml.safe_load(WORKFLOW.read_text())["outputs"]) - {"Quality tables"}
+    assert set(made) >= set(steps["outputs"]) - {"Quality tables"}
     ours = anndata.read_h5ad(galaxy.download(made["Filled matrix"], tmp_path / "galaxy.h5ad"))
     theirs = anndata.read_h5ad(tmp_path / "run/betas.h5ad")
     assert (list(ours.obs_names), list(ours.var_names)) == (list(theirs.obs_names), list(theirs.var_names))

@@ -22,7 +22,7 @@ def uv(*arguments):
 def test_run_works_offline_once_installed(source, tmp_path):
     blood, programs = shared("data/cohorts/blood.parquet"), tmp_path / "venv/bin"
     if source == "wheel":
-        uv("build", "--python", sys.executable, "--no-build-isolation", "--out-dir", tmp_path, ROOT)  # By the sdist.
+        uv("build", "--python", sys.executable, "--out-dir", tmp_path, ROOT)  # By the sdist.
         (package,) = tmp_path.glob("*.whl")
     else:
         package = f"git+{ROOT.as_uri()}"
