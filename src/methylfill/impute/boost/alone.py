@@ -14,8 +14,8 @@ from methylfill.impute.boost.tiles import AUTOSOME, CHR_Y, Tile
 EACH_SIDE = 8
 KNOTS = 9
 FEWEST_ON_SEX_CHROMOSOME = 40
-REGIONS = (12, 60)  # CpGs on each side
-CROWDS = (200, 1_500, 20_000)  # bp
+REGIONS = (4, 20, 100)  # CpGs on each side
+CROWDS = (60, 300, 1_500, 8_000, 50_000)  # bp
 NON_CPG_LEVEL = 0.1
 SCALE = 0.25
 

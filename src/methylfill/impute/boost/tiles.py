@@ -73,7 +73,7 @@ class Tiling:
         return spans(self.cpgs, self.width)
 
     def with_halo(self, core: slice) -> slice:
-        halo = int(np.clip(self.width // 32, 64, 512))
+        halo = int(np.clip(self.width // 32, 100, 512))
         return slice(max(core.start - halo, 0), min(core.stop + halo, self.cpgs))
 
 
