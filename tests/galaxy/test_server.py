@@ -144,7 +144,7 @@ def test_a_user_runs_the_form_and_reads_the_report(galaxy):
         history = page.request.get(f"{galaxy.url}/history/current_history_json").json()["id"]
         galaxy.finished(galaxy.upload(history, DATA / "one_sample.csv"))
         page.goto(f"{galaxy.url}/?tool_id=methylfill_run")
-        page.locator("#execute").click()
+        page.locator("#execute").first.click()
 
         def report():
             contents = galaxy.get(f"histories/{history}/contents")
