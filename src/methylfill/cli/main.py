@@ -1,5 +1,6 @@
 """The `methylfill` command."""
 
+import shutil
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -59,13 +60,16 @@ def _typer(help: str | None = None) -> typer.Typer:
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
+        context_settings={
+            "help_option_names": ["--help", "-h"],
+            "terminal_width": min(shutil.get_terminal_size((110, 0)).columns, 120),
+        },
     )
 
 
 def build_app(arguments: Sequence[str] | None = None) -> typer.Typer:
     """Given the arguments, only the command that they name gets its options, which halves the start-up."""
-    app = _typer()
+    app = _typer(_root.__doc__)
     app.callback()(_root)
     parents = {"": app}
     for name, function in COMMANDS.items():

@@ -1,11 +1,12 @@
 """Describe gaps that have only the sample's own neighbours, and perhaps one reference profile, to go by."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from methylfill.grid import Floats, Ints, Mask
+from methylfill.grid import Floats, Ints, Mask, spans
 from methylfill.impute.boost.bands import FOLDS, Spread, band_weights
 from methylfill.impute.boost.description import Description, log_odds, place_features
 from methylfill.impute.boost.flanks import FARTHEST, Flanks, places
@@ -18,6 +19,7 @@ REGIONS = (4, 20, 100)  # CpGs on each side
 CROWDS = (60, 300, 1_500, 8_000, 50_000)  # bp
 NON_CPG_LEVEL = 0.1
 SCALE = 0.25
+CELLS_AT_ONCE = 1 << 17
 
 
 def _profile(tile: Tile) -> Floats:
@@ -54,10 +56,17 @@ class Alone:
             curves[:, chromosome, enough] = shift[enough], scatter[enough]
         return [cls(means, curves if len(tile.panel) else None)] * (FOLDS + 1)
 
-    def describe(self, tile: Tile, wanted: Mask) -> list[Description]:
+    def describe(self, tile: Tile, wanted: Mask) -> Iterator[Description]:
+        """A few samples at a time, since a cell's neighbours take much memory."""
+        for rows in spans(len(wanted), max(1, CELLS_AT_ONCE // tile.width)):
+            if wanted[rows].any():
+                weights = None if tile.weights is None else tile.weights[rows]
+                some = Alone(self.means[rows], None if self.curves is None else self.curves[:, :, rows])
+                found = some._describe(replace(tile, values=tile.values[rows], weights=weights), wanted[rows])
+                yield replace(found, samples=found.samples + rows.start)
+
+    def _describe(self, tile: Tile, wanted: Mask) -> Description:
         samples, cpgs = np.nonzero(wanted)
-        if not len(cpgs):
-            return []
         flanks, mean = Flanks.of(tile, tile.values == tile.values, samples, cpgs, EACH_SIDE), self.means[samples]
         centred = tile.values - self.means[:, None]
         found, relation = flanks.gather(centred), tile.relation[flanks.cpgs]
@@ -89,7 +98,7 @@ class Alone:
             features += [known, np.where(known, scatter[samples, cpgs], 0), base, log_odds(base)]
             features += _reference_features(tile, flanks, expected, found + mean, base, known, cpgs)
         scale = np.full(len(cpgs), SCALE, np.float32)
-        return [Description(samples, cpgs, base, scale, baseline, np.stack(features, dtype=np.float32))]
+        return Description(samples, cpgs, base, scale, baseline, np.stack(features, dtype=np.float32))
 
 
 def _extremity(betas: Floats) -> Floats:

@@ -17,6 +17,7 @@ from methylfill.parallel import thread_map
 
 MOST_EXAMPLES = 120_000
 MOST_CELLS_DESCRIBED = 1 << 23
+CELLS_PER_CPG = 16
 ROUNDS = 8  # Each hides its own eighth.
 COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
 
@@ -42,6 +43,10 @@ class Examples:
     fold: Ints
 
 
+def thinned(cells: Mask, share: float, random: np.random.Generator) -> Mask:
+    return cells if share > 0.99 else cells & (random.random(cells.shape, np.float32) < share)
+
+
 def make_examples(
     tile: Tile,
     folds: Ints,
@@ -53,11 +58,13 @@ def make_examples(
     random: np.random.Generator,
 ) -> Examples | None:
     """Each fold is described by a variant that was fitted without it, so its errors are those of unseen CpGs."""
-    usable = int(np.count_nonzero(tile.values == tile.values))
+    usable = float(np.count_nonzero(tile.values == tile.values)) + 1
     if evidence == Evidence.GROUPS:
-        usable = int(usable * (~router.patterns[:, router.groups]).mean())
-    rounds = min(ROUNDS, ROUNDS * MOST_EXAMPLES / max(usable, 1), MOST_CELLS_DESCRIBED / tile.values.size)
-
+        usable *= (~router.patterns[:, router.groups]).mean()
+    # The cells of one hidden CpG teach much the same, so with many samples more CpGs are hidden and fewer cells used.
+    telling = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
+    rounds = min(ROUNDS, ROUNDS * MOST_EXAMPLES / telling, max(2, MOST_CELLS_DESCRIBED / tile.values.size))
+    share = MOST_EXAMPLES / (usable * rounds / ROUNDS)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
 
     def in_fold(piece: tuple[Ints, Variant, np.random.Generator]) -> list[tuple[Description, Floats]]:
@@ -74,7 +81,7 @@ def make_examples(
         masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
         return [
             (replace(part, cpgs=cpgs[part.cpgs]), whole.values[part.samples, part.cpgs])
-            for part in router.describe(variant, masked, hidden)
+            for part in router.describe(variant, masked, thinned(hidden, share, its_random))
         ]
 
     pieces = zip(fold_members(folds), without_fold, random.spawn(len(without_fold)), strict=True)

@@ -13,7 +13,7 @@ from methylfill.impute.boost.alone import Alone
 from methylfill.impute.boost.bands import FOLDS
 from methylfill.impute.boost.corrector import Corrector, HeldOut
 from methylfill.impute.boost.description import Description
-from methylfill.impute.boost.examples import RealGaps, make_examples
+from methylfill.impute.boost.examples import RealGaps, make_examples, thinned
 from methylfill.impute.boost.routing import Evidence, Router, route_code
 from methylfill.impute.boost.tiles import Genome, Piece, Tile
 from methylfill.impute.boost.variants import Blocked, Scattered, Variant
@@ -22,6 +22,7 @@ from methylfill.parallel import thread_map
 
 TRAINING_CELLS, MOST_TRAINING_CELLS = 1 << 21, 3 << 23
 REAL_GAP_CELLS = 1 << 18
+REAL_GAPS_DESCRIBED = 40_000
 COVERAGE = 0.9
 NORMAL_MULTIPLIER = 1.645
 
@@ -117,7 +118,8 @@ def _fit_part(
     tile = genome.windows(_draw_windows(counts, most, random))
     real = RealGaps(tile, router.routes(tile) == route)
     examples = make_examples(training, folds, without_fold, evidence, real, router, window, random)
-    described = Description.join(router.describe(variant, real.tile, real.cells))
+    shown = thinned(real.cells, REAL_GAPS_DESCRIBED / real.cells.sum(), random)
+    described = Description.join(list(router.describe(variant, real.tile, shown)))
     corrector, held_out = Corrector.fit(examples, described, evidence == Evidence.ALONE, random)
     return Part(route, variant, corrector), held_out
 

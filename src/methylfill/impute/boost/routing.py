@@ -79,14 +79,15 @@ class Router:
         routes *= np.isnan(tile.values)
         return np.asarray(routes)
 
-    def describe(self, variant: Variant, tile: Tile, wanted: Mask) -> list[Description]:
+    def describe(self, variant: Variant, tile: Tile, wanted: Mask) -> Iterator[Description]:
         """As `variant.describe`, but on chrX and chrY no sample sees a donor of the other sex."""
-        found, wanted = [], wanted.copy()
+        wanted = wanted.copy()
         for sex, cpgs, view in self._same_sex_views(tile):
             its_cells = wanted[:, cpgs] & (self.sex == sex)[:, None]
-            found += [replace(part, cpgs=cpgs[part.cpgs]) for part in variant.describe(view, its_cells)]
+            yield from (replace(part, cpgs=cpgs[part.cpgs]) for part in variant.describe(view, its_cells))
             wanted[np.ix_(self.sex == sex, cpgs)] = False
-        return found + variant.describe(tile, wanted)
+        if wanted.any():
+            yield from variant.describe(tile, wanted)
 
     def _same_sex_views(self, tile: Tile) -> Iterator[tuple[int, Ints, Tile]]:
         cpgs = np.flatnonzero(tile.chromosome != AUTOSOME)
