@@ -55,8 +55,8 @@ def test_a_terminal_gets_bars():
     assert re.search(r"Reading \[/red\]a\.tsv.*━.*100%", shown.decode())
 
 
-def test_the_summary_leads_its_notices_with_positions_and_prints_no_control_code(capsys):
+def test_the_summary_leads_with_positions_and_prints_no_control_code(capsys):
     dataset = dataset_of([[0.5]]).with_notice("a", "Of \x1b[2Jnote", "info").with_notice("b", "Bad")
     print_summary(dataset.with_notice("no-positions", "None placed"), ["out.tsv"])
-    expected = ["1 sample × 1 CpG", "Warning: None placed", "Warning: Bad", "Note: Of  [2Jnote", "Wrote out.tsv"]
+    expected = ["Warning: None placed", "1 sample × 1 CpG", "Warning: Bad", "Note: Of  [2Jnote", "Wrote out.tsv"]
     assert capsys.readouterr().err.splitlines() == expected

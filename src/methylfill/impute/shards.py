@@ -135,9 +135,7 @@ def gather(dataset: Dataset, options: FillOptions, folder: Path) -> Dataset:
 
     def from_parts(problem: Problem, options: FillOptions) -> Solution:
         if _fingerprint(problem, options) != fitted.job:
-            raise MethylfillError(
-                f"{folder}: these parts are of other data or options. Give those of `shard split`."
-            )
+            raise MethylfillError(f"{folder}: these parts are of other data or options. Give those of `shard split`.")
         items = (item for path in parts.values() for item in read_bundle(path, "part", CLASSES))
         return Solution((item for item in items if isinstance(item, Cells)), fitted.details)
 

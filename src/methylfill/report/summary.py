@@ -88,7 +88,9 @@ def summary_lines(dataset: Dataset, more: Sequence[str] = ()) -> list[str]:
         lines.append("No gap was filled")
     lines += [f"Left empty: {count(cells, 'cell')} ({why})" for why, cells in left_empty(dataset).items()]
     label = {"warning": "Warning", "info": "Note"}
-    return [*lines, *more, *(f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset))]
+    said = {notice["code"]: f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset)}
+    leading = [said.pop("no-positions")] if "no-positions" in said else []
+    return [*leading, *lines, *more, *said.values()]
 
 
 def print_summary(dataset: Dataset, written: Sequence[Path] = (), more: Sequence[str] = ()) -> None:

@@ -17,6 +17,7 @@ CELLS_SHOWN = 600_000
 MOST_PASSES = 15
 HUBER = 0.15
 HELD_OUT_DRAWS = 50_000
+UNCALIBRATED_FACTOR = 1.5
 SMALLEST_ERROR, LARGEST_ERROR = 1e-4, 0.5
 
 
@@ -38,7 +39,7 @@ class Corrector:
 
     network: Network | None = None
     trust: float = 1.0  # The share of the correction that held up on unseen cells.
-    error_factor: float = 1.5
+    error_curve: Floats | None = None  # Predicted errors, and the factor that makes each a standard error.
 
     def apply(self, cells: Description) -> tuple[Floats, Floats]:
         """Values and their standard errors."""
@@ -48,7 +49,8 @@ class Corrector:
 
     def _finish(self, cells: Description, outputs: Floats) -> tuple[Floats, Floats]:
         values = (cells.base + cells.scale * outputs[0] * self.trust).clip(0, 1)
-        errors = cells.scale * np.exp(outputs[1].clip(-8, 5)) * self.error_factor
+        errors = cells.scale * np.exp(outputs[1].clip(-8, 5))
+        errors *= UNCALIBRATED_FACTOR if self.error_curve is None else np.interp(errors, *self.error_curve)
         return values, errors.clip(SMALLEST_ERROR, LARGEST_ERROR)
 
     @classmethod
@@ -60,13 +62,13 @@ class Corrector:
             return cls(), None
         corrector, unseen, outputs = cls._learn(examples, squared, random)
         cells = examples.description[unseen]
-        estimate, error = corrector._finish(cells, outputs)
+        truth = examples.truth[unseen]
+        estimate, predicted = replace(corrector, error_curve=np.ones((2, 1), np.float32))._finish(cells, outputs)
+        corrector = replace(corrector, error_curve=_error_curve(predicted, truth - estimate))
+        error = corrector._finish(cells, outputs)[1]
         drawn = _draw_like(error, corrector.apply(real)[1], random)
-        truth, estimate, error = examples.truth[unseen][drawn], estimate[drawn], error[drawn]
-        factor = float(np.sqrt(np.square(truth - estimate).mean() / np.square(error).mean()))
-        error = (error * factor).clip(SMALLEST_ERROR, LARGEST_ERROR)
-        held_out = HeldOut(truth, estimate, error, cells.baseline[drawn], examples.relation[unseen][drawn], len(unseen))
-        return replace(corrector, error_factor=factor), held_out
+        baseline, relation = cells.baseline[drawn], examples.relation[unseen][drawn]
+        return corrector, HeldOut(truth[drawn], estimate[drawn], error[drawn], baseline, relation, len(unseen))
 
     @classmethod
     def _learn(cls, examples: Examples, squared: bool, random: np.random.Generator) -> tuple[Self, Ints, Floats]:
@@ -78,14 +80,21 @@ class Corrector:
         ]
         unseen = np.flatnonzero(examples.fold < len(members))
         if min(map(len, members)) < FEWEST_TO_LEARN or len(unseen) < FEWEST_TO_CALIBRATE:
-            return cls(error_factor=1.0), np.arange(count), np.zeros((2, count), np.float32)
+            return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.trust
         lessons = Lessons(cells.features, target, weight, 4 * float(target.std()) + 1e-3 if squared else HUBER)
         network = Network.train(lessons, members, min(MOST_PASSES, CELLS_SHOWN / len(members[0])), random)
         outputs = network.outputs(cells.features[:, unseen])[examples.fold[unseen], :, np.arange(len(unseen))].T
         shares = np.linspace(0, 1.2, 13, dtype=np.float32)
         misses = np.abs(target[unseen] - shares[:, None] * outputs[0]) ** (2 if squared else 1) @ weight[unseen]
-        return cls(network, float(shares[misses.argmin()]), 1.0), unseen, outputs
+        return cls(network, float(shares[misses.argmin()])), unseen, outputs
+
+
+def _error_curve(predicted: Floats, misses: Floats) -> Floats:
+    """Small errors have longer tails than large ones, so each range has its own factor."""
+    strata = np.array_split(np.argsort(predicted, kind="stable"), np.clip(len(predicted) // 1000, 1, 8))
+    sizes = np.sqrt([[np.square(values[stratum]).mean() for stratum in strata] for values in (predicted, misses)])
+    return np.array([sizes[0], sizes[1] / sizes[0]], np.float32)
 
 
 def _draw_like(errors: Floats, real_errors: Floats, random: np.random.Generator) -> Ints:

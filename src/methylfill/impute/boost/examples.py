@@ -18,6 +18,7 @@ from methylfill.parallel import thread_map
 MOST_EXAMPLES = 120_000
 MOST_CELLS_DESCRIBED = 1 << 23
 CELLS_PER_CPG = 16
+RARE = 0.02
 ROUNDS = 8  # Each hides its own eighth.
 COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
 
@@ -65,6 +66,7 @@ def make_examples(
     telling = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
     rounds = min(ROUNDS, ROUNDS * MOST_EXAMPLES / telling, max(2, MOST_CELLS_DESCRIBED / tile.values.size))
     share = MOST_EXAMPLES / (usable * rounds / ROUNDS)
+    unplaced = _shortfall(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
 
     def in_fold(piece: tuple[Ints, Variant, np.random.Generator]) -> list[tuple[Description, Floats]]:
@@ -73,9 +75,15 @@ def make_examples(
             return []
         copies = np.arange(max(int(rounds * len(members)), min(window, len(members))))
         turn, place = np.divmod(copies, len(members))
+        if unplaced > RARE:
+            # Further copies, out of order, stand for the real gaps that have no position.
+            extra = slice(int(unplaced * len(copies)))
+            shuffled = its_random.permutation(len(members))[place[extra]]
+            turn, place = np.append(turn, turn[extra]), np.append(place, shuffled)
         cpgs = members[place]
         whole = tile[cpgs]
         whole = replace(whole, coordinates=whole.coordinates + (turn << 54))  # No CpG is a neighbour of its own copy.
+        whole = whole.unplacing(np.arange(whole.width) >= len(copies))
         lots = its_random.integers(ROUNDS, size=(rows_drawn, len(members)), dtype=np.uint8)
         drawn = lots.take(place, axis=1) == turn.astype(np.uint8)
         masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
@@ -129,13 +137,18 @@ def _hide(
     return masked, hidden & (tile.values == tile.values) & (drawn | kept)
 
 
-def _lacking_like_real(tile: Tile, chosen: Mask, real: RealGaps, random: np.random.Generator) -> Floats:
-    """The panel, lacking as many of the chosen CpGs as it lacks of the real gaps.
+def _shortfall(lacking: Mask, tile: Tile, real_lacking: Mask, real: RealGaps) -> float:
+    """The share of the other CpGs that must lose something, for as many to lack it as among the real gaps.
 
-    Measured CpGs that it truly lacks are the better examples, so others are hidden only to make up their number.
+    Measured CpGs that truly lack it are the better examples, so it is hidden only to make up their number.
     """
-    measured = (tile.values == tile.values).any(axis=0)
-    own_share = np.isnan(tile.panel[:, measured]).all(axis=0).sum() / max(measured.sum(), 1)
-    real_share = np.isnan(real.tile.panel[:, real.gappy]).all(axis=0).mean()
-    hidden = chosen & (random.random(tile.width) * (1 - own_share) < real_share - own_share)
+    measured = lacking[(tile.values == tile.values).any(axis=0)]
+    own_share = measured.sum() / max(len(measured), 1)
+    return float(max(real_lacking[real.gappy].mean() - own_share, 0) / max(1 - own_share, 1e-9))
+
+
+def _lacking_like_real(tile: Tile, chosen: Mask, real: RealGaps, random: np.random.Generator) -> Floats:
+    """The panel, lacking as many of the chosen CpGs as it lacks of the real gaps."""
+    lacking, real_lacking = (np.asarray(np.isnan(each.panel).all(axis=0)) for each in (tile, real.tile))
+    hidden = chosen & (random.random(tile.width) < _shortfall(lacking, tile, real_lacking, real))
     return np.where(hidden, np.float32(np.nan), tile.panel)

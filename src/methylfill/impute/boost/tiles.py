@@ -48,6 +48,19 @@ class Tile:
     def hiding(self, cells: Mask) -> Self:
         return replace(self, values=np.where(cells, np.float32(np.nan), self.values))
 
+    def unplacing(self, cpgs: Mask) -> Self:
+        """As if the annotation lacked these CpGs."""
+        unknown = {
+            name: np.where(cpgs, -1, getattr(self, name)) for name in ("relation", "island_offset", "island_length")
+        }
+        coordinates = np.where(cpgs, _nowhere(np.arange(self.width)), self.coordinates)
+        return replace(self, coordinates=coordinates, chromosome=self.chromosome * ~cpgs, **unknown)
+
+
+def _nowhere(numbers: Ints) -> NDArray[np.int64]:
+    """Negative coordinates, each too far from the others to be their neighbour."""
+    return -FAR * (1 + numbers.astype(np.int64))
+
 
 @dataclass(frozen=True)
 class Tiling:
@@ -132,7 +145,7 @@ class Genome:
             panel=np.empty((0, len(cpgs)), np.float32) if panel is None else panel.betas.take(cpgs, axis=1),
             group_kinds=problem.gaps.group_kinds.take(cpgs, axis=1),
             ranks=ranks,
-            coordinates=np.where(sites.placed, sites.coordinates(), -FAR * (1 + ranks)),
+            coordinates=np.where(sites.placed, sites.coordinates(), _nowhere(ranks)),
             relation=sites.relation,
             island_offset=sites.island_offset,
             island_length=sites.island_length,
