@@ -19,7 +19,7 @@ MOST_EXAMPLES = 120_000
 MOST_CELLS_DESCRIBED = 1 << 23
 CELLS_PER_CPG = 16
 RARE = 0.02
-ROUNDS = 8  # Each hides its own eighth.
+TURNS = 8  # Each hides its own eighth.
 COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
 
 
@@ -64,8 +64,13 @@ def make_examples(
         usable *= (~router.patterns[:, router.groups]).mean()
     # The cells of one hidden CpG teach much the same, so with many samples more CpGs are hidden and fewer cells used.
     telling = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
-    rounds = min(ROUNDS, ROUNDS * MOST_EXAMPLES / telling, max(2, MOST_CELLS_DESCRIBED / tile.values.size))
-    share = MOST_EXAMPLES / (usable * rounds / ROUNDS)
+    unreferenced = _shortfall(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
+    turns = TURNS
+    if evidence == Evidence.ALONE and usable > MOST_EXAMPLES / 2:
+        # A lone cell's description never reads the cell itself, so among many only a hidden reference needs turns.
+        turns = max(1, round(TURNS * unreferenced))
+    rounds = min(turns, turns * MOST_EXAMPLES / telling, max(turns / 4, MOST_CELLS_DESCRIBED / tile.values.size))
+    share = MOST_EXAMPLES / (usable * rounds / turns)
     unplaced = _shortfall(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
 
@@ -84,9 +89,12 @@ def make_examples(
         whole = tile[cpgs]
         whole = replace(whole, coordinates=whole.coordinates + (turn << 54))  # No CpG is a neighbour of its own copy.
         whole = whole.unplacing(np.arange(whole.width) >= len(copies))
-        lots = its_random.integers(ROUNDS, size=(rows_drawn, len(members)), dtype=np.uint8)
+        lots = its_random.integers(turns, size=(rows_drawn, len(members)), dtype=np.uint8)
         drawn = lots.take(place, axis=1) == turn.astype(np.uint8)
         masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
+        if evidence == Evidence.ALONE:
+            without = hidden.any(axis=0) & (its_random.random(whole.width) < unreferenced)
+            masked = replace(masked, panel=np.where(without, np.float32(np.nan), masked.panel))
         return [
             (replace(part, cpgs=cpgs[part.cpgs]), whole.values[part.samples, part.cpgs])
             for part in router.describe(variant, masked, thinned(hidden, share, its_random))
@@ -126,14 +134,12 @@ def _hide(
         hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[groups]
         masked = replace(tile.hiding(hidden), group_kinds=np.where(chosen, kinds, tile.group_kinds))
     else:
-        # A lone cell's description never reads the cell itself, so a drawn one can stay for its neighbours' sake.
         masked = replace(
             tile.hiding(copied if evidence == Evidence.ALONE else hidden),
             group_kinds=np.where(hidden, np.uint8(Source.UNSHARED), tile.group_kinds),
-            panel=_lacking_like_real(tile, hidden[0], real, random),
         )
     # A long stretch hides many cells, but is to give no more examples than the drawn ones.
-    kept = random.random(tile.width) < 1 / ROUNDS / pattern.mean()
+    kept = random.random(tile.width) < drawn.mean() / pattern.mean()
     return masked, hidden & (tile.values == tile.values) & (drawn | kept)
 
 
@@ -147,8 +153,5 @@ def _shortfall(lacking: Mask, tile: Tile, real_lacking: Mask, real: RealGaps) ->
     return float(max(real_lacking[real.gappy].mean() - own_share, 0) / max(1 - own_share, 1e-9))
 
 
-def _lacking_like_real(tile: Tile, chosen: Mask, real: RealGaps, random: np.random.Generator) -> Floats:
-    """The panel, lacking as many of the chosen CpGs as it lacks of the real gaps."""
-    lacking, real_lacking = (np.asarray(np.isnan(each.panel).all(axis=0)) for each in (tile, real.tile))
-    hidden = chosen & (random.random(tile.width) < _shortfall(lacking, tile, real_lacking, real))
-    return np.where(hidden, np.float32(np.nan), tile.panel)
+def _beyond_panel(tile: Tile) -> Mask:
+    return np.asarray(np.isnan(tile.panel).all(axis=0))
