@@ -46,6 +46,13 @@ def sample_blocks(shape: tuple[int, ...]) -> Iterator[slice]:
     return spans(shape[0], height * max(1, BLOCK_CELLS // (height * max(shape[1], 1))))
 
 
+def work_blocks(shape: tuple[int, ...]) -> Iterator[slice]:
+    """Like `sample_blocks`, but smaller where no chunks on disk must be kept whole, so that threads share the work."""
+    if shape[0] * shape[1] > MEMORY_CELLS:
+        return sample_blocks(shape)
+    return spans(shape[0], max(1, BLOCK_CELLS // 4 // max(shape[1], 1)))
+
+
 def cpg_blocks(shape: tuple[int, ...]) -> Iterator[slice]:
     """Slices of CpGs, for `grid[:, block]`."""
     width = max(1, BLOCK_CELLS // max(shape[0], 1))

@@ -1,6 +1,5 @@
 import csv
 import gzip
-import resource
 import signal
 import subprocess
 import sys
@@ -146,11 +145,10 @@ def test_import_then_export_gives_the_file_back(matrix, tmp_path):
 def test_a_full_disk_gives_one_message_and_keeps_the_old_output(matrix, tmp_path, extension, room):
     output = tmp_path / f"out/a{extension}"
     output.write_text("old")
-    done = methylfill(
-        *("export", matrix, "--output", output, "--offline"),
-        check=False,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+    # The child limits itself: a fork of this process could deadlock once another test has started JAX.
+    limited = f"from resource import *; setrlimit(RLIMIT_FSIZE, ({room}, {room})); import methylfill.__main__"
+    command = [sys.executable, "-B", "-c", limited, "export", matrix, "--output", output, "--offline"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     (message,) = (line for line in done.stderr.splitlines() if not line.startswith("["))
     assert done.returncode == 1
     assert message.startswith(f"Error: {output}: cannot be written")

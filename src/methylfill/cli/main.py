@@ -1,5 +1,6 @@
 """The `methylfill` command."""
 
+import gc
 import shutil
 import signal
 import sys
@@ -86,6 +87,7 @@ def main(command: Sequence[str] = ()) -> None:
     """Run the command line. The scripts in bin/ pass the words of their own command."""
     # A scheduler's TERM then unwinds like Ctrl-C, which removes partial files.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    gc.set_threshold(200_000)  # Imports make many objects and little garbage.
     try:
         arguments = [*command, *sys.argv[1:]]
         build_app(arguments)(arguments, prog_name="methylfill")

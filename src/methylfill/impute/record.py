@@ -9,7 +9,7 @@ import numpy as np
 
 from methylfill import grid
 from methylfill.dataset import Dataset, Source
-from methylfill.grid import allocate, sample_blocks
+from methylfill.grid import allocate, work_blocks
 from methylfill.impute.problem import Cells, Problem
 from methylfill.parallel import thread_map
 
@@ -20,7 +20,7 @@ class Estimates:
     """Cells arrive in any order, and wait here by block of samples: on disk once there are many."""
 
     def __init__(self, shape: tuple[int, int]) -> None:
-        self.blocks = list(sample_blocks(shape))
+        self.blocks = list(work_blocks(shape))
         self.has_errors = False
         self._width = shape[1]
         self._spool = tempfile.SpooledTemporaryFile(grid.MEMORY_CELLS)  # noqa: SIM115

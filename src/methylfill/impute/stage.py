@@ -13,7 +13,7 @@ from methylfill import progress
 from methylfill.dataset import GAP_KINDS, Dataset, Source
 from methylfill.errors import MethylfillError
 from methylfill.genome.sites import Sites
-from methylfill.grid import sample_blocks
+from methylfill.grid import work_blocks
 from methylfill.impute.check import self_check
 from methylfill.impute.model_file import read_model, write_model
 from methylfill.impute.options import FillOptions
@@ -85,7 +85,7 @@ def open_gaps(problem: Problem) -> dict[Source, int]:
             kinds *= problem.dataset.sources(block) == np.uint8(Source.MISSING)
         return [int(np.count_nonzero(kinds == np.uint8(kind))) for kind in GAP_KINDS]
 
-    totals = np.sum(list(thread_map(count, sample_blocks(problem.shape))), axis=0)
+    totals = np.sum(list(thread_map(count, work_blocks(problem.shape))), axis=0)
     return dict(zip(GAP_KINDS, totals.tolist(), strict=True))
 
 

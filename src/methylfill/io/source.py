@@ -13,7 +13,7 @@ from methylfill.errors import MethylfillError
 from methylfill.io import limits
 
 HEAD_BYTES = 1 << 20
-BLOCK_BYTES = 16 << 20
+BLOCK_BYTES = 12 << 20
 DECOMPRESSORS = {b"\x1f\x8b": "isal.igzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order of preference.
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from methylfill import grid
 from methylfill.grid import ALL, Floats, Grid, allocate, sample_blocks
 from methylfill.io.limits import check_size
+from methylfill.parallel import thread_each
 
 
 @dataclass
@@ -64,9 +65,9 @@ def join_cpgs(label: str, samples: int, parts: Iterable[Floats]) -> Grid:
             check_size(label, samples, width)
         joined = allocate((samples, width), np.float32)
         if isinstance(joined, np.ndarray):
-            while pieces:  # Each piece is freed once it is copied.
-                span, piece = pieces.pop()
-                joined[:, span] = piece.read()
+            # Each piece is freed once it is copied.
+            read = ((span, piece.read()) for span, piece in (pieces.pop() for _ in range(len(pieces))))
+            thread_each(lambda placed: np.copyto(joined[:, placed[0]], placed[1]), read)
             return joined
         for block in sample_blocks(joined.shape):
             joined[block, :] = np.concatenate([piece.read(block) for _, piece in pieces], axis=1)

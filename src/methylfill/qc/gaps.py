@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from methylfill.dataset import Dataset, Source
 from methylfill.genome.sites import Sites
-from methylfill.grid import ALL, Ints, Mask, sample_blocks
+from methylfill.grid import ALL, Ints, Mask, work_blocks
 from methylfill.parallel import thread_map
 from methylfill.qc.clustering import cluster_samples
 from methylfill.qc.sex import FEMALE, sample_sex
@@ -49,7 +49,7 @@ class Gaps:
 def find_gaps(dataset: Dataset, sites: Sites) -> Gaps:
     """One pass over the matrix. Groups are the sheet's `platform`, or else found from the presence mask."""
     width = dataset.shape[1]
-    blocks = thread_map(lambda block: np.packbits(dataset.sources(block) != 0, axis=1), sample_blocks(dataset.shape))
+    blocks = thread_map(lambda block: np.packbits(dataset.sources(block) != 0, axis=1), work_blocks(dataset.shape))
     bits = np.concatenate(list(blocks))
     sex = sample_sex(dataset, sites)
     groups, names = _groups(dataset, bits, sites)

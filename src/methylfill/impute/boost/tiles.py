@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from methylfill.grid import Floats, Grid, Ints, Mask, allocate, sample_blocks, spans, take
+from methylfill.grid import Floats, Grid, Ints, Mask, allocate, spans, take, work_blocks
 from methylfill.impute.problem import Problem
 from methylfill.parallel import thread_each
 
@@ -112,7 +112,7 @@ class Genome:
         def sort(block: slice) -> None:
             self._values[block, :] = problem.measured(block).take(self.order, axis=1)
 
-        thread_each(sort, sample_blocks(problem.shape))
+        thread_each(sort, work_blocks(problem.shape))
 
     def __getitem__(self, span: slice) -> Tile:
         return self._tile([span])
