@@ -67,3 +67,16 @@ def test_cpgs_that_the_reference_lacks_too_have_honest_intervals(board, sites, t
     hidden = ~sites.on_450k.reindex(truth.index, fill_value=False).to_numpy(bool)[:, None]
     *_, inside = measure(board, board["Case"]("single", "colon", truth, hidden), sites, tmp_path)
     assert inside >= 0.85
+
+
+def test_with_675_samples_the_default_beats_the_linear_methods():
+    truth = pd.read_parquet(shared("data/cohorts/cortex.parquet")).set_index("probe_id")
+    hidden = np.random.default_rng(0).random(truth.shape) < 0.05
+    options = {"annotation": shared("data/annotation/human_hg38.parquet"), "offline": True, "self_check": False}
+    errors = {
+        method: (methylfill.impute(truth.mask(hidden), method=method, **options).betas - truth).abs().where(hidden)
+        for method in ("boost", "buck", "methylimp")
+    }
+    mae = {method: np.nanmean(table) for method, table in errors.items()}
+    print(mae)
+    assert mae["boost"] < min(mae["buck"], mae["methylimp"])
