@@ -21,6 +21,7 @@ from methylfill.dataset import Dataset
 from methylfill.genome.annotate import annotate
 from methylfill.genome.options import GenomeOptions
 from methylfill.impute.options import FillOptions
+from methylfill.impute.stage import fill
 from methylfill.io.options import ReadOptions
 from methylfill.io.write import write
 from methylfill.load import load
@@ -57,6 +58,10 @@ class Trials:
 
     def with_no_panel(self, kept: np.ndarray) -> pl.DataFrame:
         return self.score(self.cohort.take(cpgs=np.flatnonzero(kept)))
+
+    def filled_in_the_matrix(self, kept: np.ndarray) -> pl.DataFrame:
+        emptied = replace(self.cohort, betas=np.where(kept, np.asarray(self.cohort.betas), np.float32(np.nan)))
+        return self.score(fill(emptied, FillOptions()))
 
     def with_other_half(self, kept: np.ndarray) -> pl.DataFrame:
         halves, tables = np.array_split(np.arange(self.cohort.shape[0]), 2), []
@@ -98,6 +103,7 @@ def main(
         results = {
             "EPICv2, counted as zero": [trials.counted_as_zero(trials.on_epicv2)],
             "EPICv2, no panel": [trials.with_no_panel(trials.on_epicv2)],
+            "EPICv2, no panel, filled in the matrix": [trials.filled_in_the_matrix(trials.on_epicv2)],
             "EPICv2, other half as panel": [trials.with_other_half(trials.on_epicv2)],
         }
         random, (people, cpgs) = np.random.default_rng(0), trials.cohort.shape

@@ -58,6 +58,13 @@ def test_absent_cpgs_are_filled_and_follow_the_samples_age(cut_scores):
     assert cut_scores["note"][0] == "7 not in the matrix, filled for this score"
 
 
+def test_the_matrix_holds_the_values_that_follow_the_samples_age(cut_scores):
+    filled = fill(with_gaps(slice(None), slice(0, 7)), FillOptions())
+    from_matrix = filled.betas[:, :71] @ HANNUM.weights
+    assert hannum(filled)["score"].to_numpy() == pytest.approx(from_matrix, abs=1e-4)
+    assert np.abs(from_matrix - TRUTH).mean() < 1.2 * np.abs(cut_scores["score"].to_numpy() - TRUTH).mean()
+
+
 def test_threads_blocks_and_other_clocks_change_no_score(cut_scores, monkeypatch):
     monkeypatch.setattr(grid, "BLOCK_CELLS", 500)
     with limit_threads(1):

@@ -18,3 +18,7 @@ def test_scores_move_little_and_their_intervals_hold_without_excess(trials, tria
     assert shift <= most
     assert coverage >= 0.8
     assert half_width < 3 * shift  # Normal errors need 2.06.
+
+
+def test_scores_move_as_little_when_the_matrix_is_filled_first(trials):
+    assert trials.summary(trials.filled_in_the_matrix(trials.on_epicv2))["shift"][-1] <= 0.80

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from methylfill.clocks.drift import Drift, drifts_of, shifts
 from methylfill.clocks.gather import Extract
 from methylfill.clocks.locate import plain_sites
-from methylfill.clocks.model import Doubles
 from methylfill.dataset import GAP_KINDS, Dataset, Source
 from methylfill.genome.sites import Sites
 from methylfill.grid import Floats, Grid, Ints, Mask
@@ -17,6 +15,7 @@ from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 from methylfill.qc.gaps import find_gaps
 from methylfill.qc.sex import LETTERS
+from methylfill.reference.load import load_panel
 
 # Batches bound the memory, and the cost of a covariance between samples.
 BATCH_SAMPLES = 200
@@ -32,13 +31,10 @@ class Completed:
     given: Floats  # The measured values, and those filled before or by another method than boost.
     centres: Floats  # The measured values, and boost's estimates.
     errors: Floats  # Their standard errors.
-    drifts: list[Drift]
 
-    def for_clock(self, columns: Ints, weights: Doubles) -> tuple[Floats, Floats, Floats]:
+    def for_clock(self, columns: Ints) -> tuple[Floats, Floats, Floats]:
         """At its CpGs: the values to score, the best estimates, and their standard errors."""
         given, centres = self.given[:, columns], self.centres[:, columns]
-        moved = (centres + shifts(self.drifts, columns, weights)).clip(0, 1).astype(np.float32)
-        centres = np.where(self.kinds[:, columns] == np.uint8(Source.UNSHARED), moved, centres)
         return np.where(np.isnan(given), centres, given), centres, self.errors[:, columns]
 
 
@@ -81,9 +77,7 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptio
             cells, np.asarray(fill(evidence, replace(filling, max_error=None), kinds_of(cells)).betas), values
         )
 
-    unshared = fillable & (kinds == np.uint8(Source.UNSHARED))
-    drifts = drifts_of(evidence, filling.reference) if unshared.any() else []
-    beyond_panel = unshared & ~drifts[0].covered if len(drifts) > 1 else np.zeros_like(unshared)
+    beyond_panel = _beyond_panel(evidence, fillable & (kinds == np.uint8(Source.UNSHARED)), filling.reference)
     centres, unsettled = values.copy(), fillable & (np.isnan(values) | ~(errors > 0))
     for cells, reference in ((unsettled & ~beyond_panel, filling.reference), (unsettled & beyond_panel, "blood")):
         if cells.any():
@@ -92,7 +86,13 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptio
                 centres[rows] = np.where(cells[rows], np.asarray(boosted.betas), centres[rows])
                 if boosted.error is not None:
                     errors[rows] = np.where(cells[rows], np.asarray(boosted.error), errors[rows])
-    return Completed(evidence, kinds, values, centres, errors, drifts)
+    return Completed(evidence, kinds, values, centres, errors)
+
+
+def _beyond_panel(evidence: Dataset, unshared: Mask, reference: str) -> Mask:
+    """The unshared cells whose CpG a user's panel lacks too."""
+    panel = load_panel(reference, evidence) if unshared.any() and reference != "blood" else None
+    return np.zeros_like(unshared) if panel is None else unshared & np.isnan(panel.betas).all(axis=0)
 
 
 def _in_batches(evidence: Dataset, options: FillOptions, kinds: list[Source]) -> Iterator[tuple[Ints, Dataset]]:

@@ -11,7 +11,6 @@ import numpy as np
 
 from methylfill import progress
 from methylfill.clocks.complete import Completed
-from methylfill.clocks.drift import drifts_of
 from methylfill.clocks.model import Doubles
 from methylfill.dataset import GAP_KINDS, Source
 from methylfill.grid import Floats, Ints, Mask
@@ -95,13 +94,11 @@ def _rehearse(completed: Completed, clocks: Clocks, filling: FillOptions) -> Reh
     boosted = fill(masked, FillOptions(reference=filling.reference, seed=filling.seed), real_kinds)
     errors = np.zeros_like(truth) if boosted.error is None else np.asarray(boosted.error)
     kinds = boosted.sources() * (hidden & (errors > 0))
-    drifts = drifts_of(masked, filling.reference) if completed.drifts else []
-    again = Completed(masked, kinds, truth, np.asarray(boosted.betas), errors, drifts)
-    found: Rehearsed = {}
-    for name, (columns, weights) in clocks.items():
-        measured, estimates, sizes = again.for_clock(columns, weights)
-        found[name] = (measured - estimates) * np.sign(weights), sizes, kinds[:, columns]
-    return found
+    misses = truth - np.asarray(boosted.betas)
+    return {
+        name: (misses[:, columns] * np.sign(weights), errors[:, columns], kinds[:, columns])
+        for name, (columns, weights) in clocks.items()
+    }
 
 
 def _some_samples(completed: Completed, random: np.random.Generator) -> Ints:

@@ -98,7 +98,7 @@ def _clock_table(
         (inputs,) = scaled(name, layout, extract, [extract.at(extract.dataset.betas, members, np.nan)])
         total = lower = upper = (inputs * model.weights).sum(axis=1)
     elif None in reasons and completed is not None:
-        values, centres, errors = completed.for_clock(extract.places[members], model.weights)
+        values, centres, errors = completed.for_clock(extract.places[members])
         tables = scaled(name, layout, extract, [values, centres, centres - errors, centres + errors])
         total, centre = (tables[:2] * model.weights).sum(axis=2)
         weighted_errors = (tables[3] - tables[2]) / 2 * np.abs(model.weights)

@@ -18,6 +18,7 @@ from methylfill.dataset import GAP_KINDS, Dataset
 from methylfill.errors import MethylfillError
 from methylfill.grid import sample_blocks
 from methylfill.impute.boost import (
+    ageing,
     alone,
     cohort_features,
     corrector,
@@ -54,7 +55,7 @@ class Ticket:
 CLASSES = (
     *(Ticket, Piece, Tile, Cells, Model, Part, routing.Router, corrector.Corrector, network.Network, alone.Alone),
     *(variants.Scattered, variants.Blocked, variants.Pattern, gaussian.Gaussian, ridge.Ridge),
-    *(cohort_features.Experience, lookalikes.Lookalikes),
+    *(cohort_features.Experience, lookalikes.Lookalikes, ageing.Ageing),
 )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from methylfill.dataset import Source
 from methylfill.grid import Ints
 from methylfill.impute.assessment import assess
+from methylfill.impute.boost.ageing import Ageing
 from methylfill.impute.boost.alone import Alone
 from methylfill.impute.boost.bands import FOLDS
 from methylfill.impute.boost.corrector import Corrector, HeldOut
@@ -40,15 +41,17 @@ class Part:
 class Model:
     router: Router
     parts: list[Part]
+    ageing: Ageing | None
 
     def fill(self, piece: Piece) -> list[Cells]:
         routes = self.router.routes(piece.tile)
         routes[:, piece.cpgs < 0] = 0
-        return [
+        found = [
             Cells(cells.samples, piece.cpgs[cells.cpgs], *part.corrector.apply(cells))
             for part in self.parts
             for cells in self.router.describe(part.variant, piece.tile, routes == part.route)
         ]
+        return list(map(self.ageing.apply, found)) if self.ageing else found
 
 
 def fit(problem: Problem, genome: Genome, seed: int) -> tuple[Model, dict[str, Any]]:
@@ -75,7 +78,7 @@ def fit(problem: Problem, genome: Genome, seed: int) -> tuple[Model, dict[str, A
                 checks.append((int(counts[route].sum()), held_out))
         if checks:
             details[kind.name.lower()] = _expectation(checks, _baseline_name(problem, kind))
-    return Model(router, parts), details
+    return Model(router, parts, Ageing.of(problem)), details
 
 
 def _census(genome: Genome, router: Router, codes: list[int]) -> Ints:
