@@ -38,11 +38,15 @@ def size_library_pools() -> None:
 
 
 def keep_freed_memory() -> None:
-    """Stop glibc from handing each large temporary array back to the kernel, which can cost a third of a run."""
+    """Stop glibc from handing each large temporary array back to the kernel, which can cost a third of a run.
+
+    All threads share one heap. What their own heaps kept could be neither reused by the others nor given back.
+    """
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
-        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        trim_threshold, top_pad, mmap_threshold, most_arenas = -1, -2, -3, -8
         for setting, megabytes in ((trim_threshold, 64), (top_pad, 16), (mmap_threshold, 16)):
             libc.mallopt(setting, megabytes << 20)
+        libc.mallopt(most_arenas, 1)
 
 
 def thread_map(work: Callable[[T], R], pieces: Iterable[T]) -> Iterator[R]:

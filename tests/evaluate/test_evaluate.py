@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +10,6 @@ from support import ROOT, dataset_of, methylfill
 
 from methylfill import grid
 from methylfill.errors import MethylfillError
-from methylfill.evaluate import attempt
 from methylfill.evaluate.options import EvaluateOptions
 from methylfill.evaluate.results import TABLES
 from methylfill.evaluate.run import evaluate
@@ -161,13 +162,27 @@ def test_gaps_that_the_reference_lacks_are_not_flattered_by_it(complete):
     assert unknown > 5 * known
 
 
+# In a process of its own, since what other tests free in the meantime would count against the rise.
+THREE_ATTEMPTS = """
+import sys, threading, numpy as np
+from methylfill.evaluate.attempt import _watch_memory
+from methylfill.parallel import keep_freed_memory
+keep_freed_memory()
+sys.platform = sys.argv[1]
+np.ones(20_000_000)
+for _ in range(3):
+    with _watch_memory() as peak:
+        worker = threading.Thread(target=lambda: len([np.ones(1_000_000) for _ in range(5)]))
+        worker.start()
+        worker.join()
+        print(peak())
+"""
+
+
 @pytest.mark.parametrize("platform", ["linux", "darwin"])
-def test_peak_memory_is_the_methods_own(monkeypatch, platform):
-    monkeypatch.setattr(attempt.sys, "platform", platform)
-    np.ones(20_000_000).sum()
-    with attempt._watch_memory() as peak:
-        np.ones(5_000_000).sum()
-        assert peak() == pytest.approx(40e6, rel=0.3)
+def test_peak_memory_is_the_methods_own_whatever_ran_before(platform):
+    peaks = subprocess.check_output([sys.executable, "-c", THREE_ATTEMPTS, platform]).split()
+    assert list(map(int, peaks)) == pytest.approx([40e6] * 3, rel=0.15)
 
 
 @pytest.mark.parametrize(
