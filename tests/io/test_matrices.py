@@ -53,6 +53,8 @@ SAVED = {
     "bom": CSV.encode("utf-8-sig"),
     "utf-16": TSV.replace("\n", "\r\n").encode("utf-16"),
     "windows-1252": CSV.encode("cp1252"),
+    "a row of units": lines(HEADER, ",beta,beta", *ROWS),
+    "tcga's two headers": lines("Hybridization REF,007,Zoë", "Composite Element REF,Beta_value,Beta_value", *ROWS),
     "crlf": CSV.replace("\n", "\r\n"),
     "cr": CSV.replace("\n", "\r"),
     "no final newline": CSV.strip(),

@@ -165,6 +165,14 @@ def _find_header(rows: list[Row], width: int, known: re.Pattern[str]) -> Row | N
     return header
 
 
+def _is_subheading(row: Row, below: Row, known: re.Pattern[str]) -> bool:
+    """A second header line, such as units or TCGA's `Composite Element REF`: only words, and probes below it."""
+    label, *cells = row.cells
+    labelled = not label or label.lower() in ("unit", "units") or known.fullmatch(label) is not None
+    wordy = not any(is_number(cell) or PROBE_ID.fullmatch(cell) for cell in cells) and not set(cells) <= MISSING
+    return labelled and wordy and _is_data(below.cells)
+
+
 def header_names(written: list[str], text: str) -> list[str]:
     """Spaces round a name are padding, unless they are inside its quotes."""
     names = [
@@ -186,7 +194,8 @@ def find_layout(source: Source, header: str, *, headed: bool = True) -> Layout:
     rows = [row for row in rows if not is_comment(row.cells, width)]
     if not rows:
         raise source.error("there is no table here, only comments. Check the step that made the file.")
-    top = _find_header(rows, width, re.compile(header, re.IGNORECASE)) if headed else None
+    known = re.compile(header, re.IGNORECASE)
+    top = _find_header(rows, width, known) if headed else None
     if top is None:
         body = [row for row in rows if len(row.cells) == width and not COMMENT.match(row.cells[0])] or rows
         first = next((row.line for row in rows if _has_values(row.cells)), body[0].line)
@@ -198,7 +207,9 @@ def find_layout(source: Source, header: str, *, headed: bool = True) -> Layout:
     while len(names) > width and not names[-1]:
         names.pop()
     width = max(width, len(names))
-    cells = [row.cells for row in rows if row.line > top.line and len(row.cells) == width]
+    below = [row for row in rows if row.line > top.line]
+    start = below[0].end if len(below) > 1 and _is_subheading(below[0], below[1], known) else top.end
+    cells = [row.cells for row in below if row.line >= start and len(row.cells) == width]
     short = len(names) < width and any(row[-1] for row in cells)
     names = ["", *names] if short else names + [""] * (width - len(names))
-    return Layout(source, separator, names, cells, width, top.end, lines[: top.end - 1], short, top is rows[-1])
+    return Layout(source, separator, names, cells, width, start, lines[: start - 1], short, not below)
