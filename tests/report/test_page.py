@@ -66,7 +66,8 @@ def test_a_lone_sample_shows_each_score_with_its_interval(cli, tmp_path):
     _, _, score, _, lower, upper, *_ = (tmp_path / "clocks.tsv").read_text().splitlines()[1].split("\t")
     text = words((tmp_path / "report.html").read_text())
     assert f"{float(score):.1f} years {float(lower):.1f} to {float(upper):.1f}" in text
-    assert "neighbouring CpGs;" not in text  # There were no positions.
+    assert "corrected by a small neural network trained on the study" in text
+    assert "reads neighbouring CpGs" not in text  # There were no positions.
 
 
 def test_the_methods_name_what_ran_and_cite_it():

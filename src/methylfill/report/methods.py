@@ -16,8 +16,8 @@ WHERE = {
     "unshared": "at CpGs that no sample measured",
 }
 BOOST = (
-    "a linear estimate from the other samples or a reference where these have the CpG, corrected from neighbouring "
-    "CpGs by a small neural network trained on the study's own measured values"
+    "a linear estimate from the other samples or a reference where these have the CpG, corrected "
+    "by a small neural network trained on the study's own measured values"
 )
 
 
