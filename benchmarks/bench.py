@@ -17,9 +17,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from jobs import COPY_TEXT, JOBS, ROOT, Command, Job, beta_impute, impute, ours
-from meter import append, measure
+from meter import USAGE_COLUMNS, append, measure
 
-COLUMNS = ("job", "cpgs", "samples", "seed", "program", "outcome", "seconds", "cpu_seconds", "peak_mb")
+COLUMNS = ("job", "cpgs", "samples", "seed", "program", *USAGE_COLUMNS)
 SCOREBOARD = ROOT.parent / "shared" / "bench" / "scoreboard.py"
 SHORT_SECONDS, SHORT_REPEATS = 4, 3
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from meter import METHYLFILL, TOOLS, cpgtools
+from meter import METHYLFILL, TOOLS, peer
 
 ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[str]
@@ -36,6 +36,24 @@ table <- data.table::fread("betas.tsv", nThread = 2)
 filled <- impute::impute.knn(as.matrix(table, rownames = 1))$data
 data.table::fwrite(data.table::as.data.table(filled, keep.rownames = "probe_id"), "out.tsv", sep = "\\t", nThread = 2)
 """
+ITERATIVE_IMPUTER = """
+import polars as pl
+from sklearn.experimental import enable_iterative_imputer
+from sklearn.impute import IterativeImputer
+table = pl.read_csv("betas.tsv", separator="\\t", null_values="NA")
+betas = table.drop("probe_id").cast(pl.Float32)
+filled = pl.from_numpy(IterativeImputer().fit_transform(betas.to_numpy()), betas.columns, orient="row")
+filled.insert_column(0, table["probe_id"]).write_csv("out.tsv", separator="\\t")
+"""
+BIOLEARN = """
+import pandas as pd
+from biolearn.data_library import GeoData
+from biolearn.model_gallery import ModelGallery
+betas = pd.read_csv("betas.tsv", sep="\\t", index_col=0)
+data, gallery = GeoData(pd.DataFrame(index=betas.columns), betas), ModelGallery()
+names = ("Horvathv1", "Horvathv2", "Hannum", "PhenoAge", "DunedinPACE")
+pd.concat({name: gallery.get(name).predict(data) for name in names}).to_csv("out.tsv", sep="\\t")
+"""
 
 
 @dataclass(frozen=True)
@@ -61,7 +79,7 @@ def impute(extension: str, *options: str) -> Command:
 
 
 def beta_impute(method: str, *options: str) -> Callable[[], Command]:
-    return lambda: (cpgtools("beta_impute"), method, "betas.tsv", "out.tsv", "--overwrite", *options)
+    return lambda: (peer("cpgtools", "beta_impute"), method, "betas.tsv", "out.tsv", "--overwrite", *options)
 
 
 def impute_knn() -> Command:
@@ -151,7 +169,11 @@ JOBS = {
             "Polars' parse": python(TEXT_FLOOR, "betas.tsv"),
         },
         COPY_TEXT,
-        {"beta_impute knn": beta_impute("knn"), "impute.knn": impute_knn},
+        {
+            "beta_impute knn": beta_impute("knn"),
+            "impute.knn": impute_knn,
+            "IterativeImputer": lambda: python(ITERATIVE_IMPUTER),
+        },
     ),
     "merged": Job(
         1_070_000,
@@ -181,6 +203,17 @@ JOBS = {
         )
         for name, rate in (("clocks", 0), ("clocks-gaps", 0.02))
     },
+    "clocks-text": Job(
+        485_512,
+        32,
+        sporadic(0.02),
+        {"clocks": ours("clocks", "betas.tsv", *ANNOTATED, "--output", "out.tsv")},
+        python(TEXT_FLOOR, "betas.tsv"),
+        {
+            "biolearn, 5 clocks": lambda: (peer("biolearn", "python"), "-c", BIOLEARN),
+            "epical, 1 clock": lambda: (peer("cpgtools", "epical"), "Horvath13", "betas.tsv", "--overwrite"),
+        },
+    ),
     "genome": Job(
         28_000_000,
         1,

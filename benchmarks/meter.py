@@ -1,16 +1,22 @@
 """Time a whole process, and install the peers that are timed beside methylfill."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 METHYLFILL = (sys.executable, "-m", "methylfill")
 TOOLS = Path(__file__).resolve().parent.parent / ".tools"
-CPGTOOLS = "cpgtools==3.0.2"
+# biolearn imports two packages that it does not declare.
+PEERS = {"cpgtools": ["cpgtools==3.0.2"], "biolearn": ["biolearn==0.9.1", "torch", "seaborn"]}
+USAGE_COLUMNS = ("outcome", "seconds", "cpu_seconds", "peak_mb", "disk_mb")
+DISK_INTERVAL = 0.2
 
 # Starts a program and reports its usage. A child's peak memory starts from its parent's, so the parent must be small.
 METER = """
@@ -34,9 +40,10 @@ class Usage:
     seconds: float | None = None
     cpu_seconds: float | None = None
     peak_mb: float | None = None
+    disk_mb: float | None = None  # The largest rise in the use of the folder's file system, so unlinked files count.
 
     def cells(self) -> list[str]:
-        figures = ((self.seconds, ".2f"), (self.cpu_seconds, ".2f"), (self.peak_mb, ".0f"))
+        figures = ((self.seconds, ".2f"), (self.cpu_seconds, ".2f"), (self.peak_mb, ".0f"), (self.disk_mb, ".0f"))
         return [self.outcome, *("" if figure is None else format(figure, form) for figure, form in figures)]
 
 
@@ -48,6 +55,7 @@ def measure(command: Sequence[str], folder: Path, seconds: float = 3600, gigabyt
     metered = [sys.executable, "-S", "-c", METER, str(gigabytes), *command]
     # Programs cache their bytecode in daily use.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    disk, deadline = [shutil.disk_usage(folder).used], time.monotonic() + seconds
     with (
         log.open("w") as errors,
         subprocess.Popen(
@@ -61,24 +69,28 @@ def measure(command: Sequence[str], folder: Path, seconds: float = 3600, gigabyt
         ) as process,
     ):
         try:
-            usage = process.communicate(timeout=seconds)[0]
-        except subprocess.TimeoutExpired:
-            return Usage(f"stopped after {seconds:.0f} s")
+            while process.returncode is None:
+                if time.monotonic() > deadline:
+                    return Usage(f"stopped after {seconds:.0f} s")
+                with suppress(subprocess.TimeoutExpired):
+                    usage = process.communicate(timeout=DISK_INTERVAL)[0]
+                disk.append(shutil.disk_usage(folder).used)
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
     if process.returncode:
         last_line = ["", *log.read_text(errors="replace").strip().splitlines()][-1]
         return Usage("failed: " + " ".join(last_line.split())[:160])
-    return Usage("done", *map(float, usage.split()))
+    wall, cpu, peak = map(float, usage.split())
+    return Usage("done", wall, cpu, peak, (max(disk) - disk[0]) / 2**20)
 
 
-def cpgtools(program: str) -> str:
-    """The path of one of CpGtools' programs."""
-    environment = TOOLS / "peer-cpgtools"
-    if not (environment / "bin" / program).exists():
+def peer(package: str, program: str) -> str:
+    """The path of a program in the package's own environment."""
+    environment = TOOLS / f"peer-{package}"
+    if not any(environment.glob(f"lib/*/site-packages/{package}-*.dist-info")):
         subprocess.run([sys.executable, "-m", "venv", "--clear", environment], check=True)
-        subprocess.run([environment / "bin" / "python", "-m", "pip", "install", "--quiet", CPGTOOLS], check=True)
+        subprocess.run([environment / "bin" / "python", "-m", "pip", "install", "--quiet", *PEERS[package]], check=True)
     return str(environment / "bin" / program)
 
 

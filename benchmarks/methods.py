@@ -20,12 +20,12 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from meter import METHYLFILL, append, cpgtools, measure
+from meter import METHYLFILL, USAGE_COLUMNS, append, measure, peer
 
 from methylfill.grid import Floats
 from methylfill.impute.registry import METHODS
 
-COLUMNS = ("cpgs", "samples", "method", "program", "outcome", "seconds", "cpu_seconds", "peak_mb", "mae", "empty")
+COLUMNS = ("cpgs", "samples", "method", "program", *USAGE_COLUMNS, "mae", "empty")
 PANEL_SAMPLES = 32
 
 # A subcommand of `beta_impute` and its options. Its moving window is turned to run along the sample, as ours does.
@@ -128,7 +128,7 @@ def commands(method: str, options: argparse.Namespace) -> Iterator[tuple[str, li
         return
     if method in CPGTOOLS_COMMANDS:
         subcommand, *arguments = CPGTOOLS_COMMANDS[method].split()
-        yield "CpGtools", [cpgtools("beta_impute"), subcommand, "betas.tsv", "filled.tsv", *arguments]
+        yield "CpGtools", [peer("cpgtools", "beta_impute"), subcommand, "betas.tsv", "filled.tsv", *arguments]
     if method in ULTRA_IMPUTE_CALLS:
         script, python = ULTRA_IMPUTE_SCRIPT.format(call=ULTRA_IMPUTE_CALLS[method]), options.ultra_impute_python
         yield "ultra-impute", [str(python.absolute()), "-c", script] if python else []
@@ -142,7 +142,7 @@ def warm_up(options: argparse.Namespace) -> None:
     modules += ["methylfill.impute.morel.training"] * ("morel-dnn" in methods)
     starts = [[sys.executable, "-c", f"import {', '.join(modules)}"]]
     if not options.no_peers and methods & CPGTOOLS_COMMANDS.keys():
-        starts.append([cpgtools("beta_impute"), "--help"])
+        starts.append([peer("cpgtools", "beta_impute"), "--help"])
     if not options.no_peers and methods & ULTRA_IMPUTE_CALLS.keys() and options.ultra_impute_python:
         starts.append([options.ultra_impute_python, "-c", "import ultra_impute"])
     for command in starts:
