@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from methylfill.dataset import Dataset
+from methylfill.genome.annotate import annotate
 from methylfill.genome.options import GenomeOptions
 from methylfill.io.containers import HDF5
 from methylfill.io.options import ReadOptions
@@ -14,12 +15,22 @@ from methylfill.merging.prepare import prepare
 from methylfill.merging.samples import add_sheet, group_the_rest, join_samples, name_pairs
 from methylfill.merging.stack import stack
 from methylfill.merging.target import add_target, identify, read_target
+from methylfill.qc.filters import apply_filters
+from methylfill.qc.options import FilterOptions
 
 
 def load(inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions) -> Dataset:
     # A target that cannot be had fails before the long reading. An h5ad opens at once, and may have its target already.
     wanted = read_target(genome) if genome.target and not any(map(_is_hdf5, inputs[:1])) else None
     return assemble(read_inputs(inputs, reading), reading, genome, wanted)
+
+
+def load_annotated(
+    inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions, filters: FilterOptions | None = None
+) -> Dataset:
+    """A dataset that is ready to be filled or scored."""
+    dataset = load(inputs, reading, genome)
+    return annotate(apply_filters(dataset, filters) if filters else dataset, genome)
 
 
 def assemble(

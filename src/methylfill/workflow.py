@@ -24,7 +24,7 @@ from methylfill.impute.stage import fill
 from methylfill.io.atomic import atomic_file, atomic_folder
 from methylfill.io.options import ReadOptions
 from methylfill.io.write import check_output, write, write_table
-from methylfill.load import load
+from methylfill.load import load, load_annotated
 from methylfill.qc.filters import apply_filters
 from methylfill.qc.findings import with_findings
 from methylfill.qc.options import FilterOptions
@@ -73,7 +73,7 @@ def run(
     check_reference(filling.reference)
     if scoring.coefficients:
         read_coefficients(scoring.coefficients)
-    filled = fill(annotate(apply_filters(load(inputs, reading, genome), filters), genome), filling)
+    filled = fill(load_annotated(inputs, reading, genome, filters), filling)
     # QC looks only at measured values, so one look after filling serves the tables and the report alike.
     quality = check_quality(with_clock_sites(filled, genome, scoring))
     scores = score_clocks(quality.dataset, scoring, filling, genome)

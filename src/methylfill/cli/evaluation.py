@@ -26,12 +26,11 @@ def evaluate(
     """Hide measured values, and rank methods by how well they restore them."""
     from methylfill.evaluate.results import TABLES
     from methylfill.evaluate.run import evaluate as rank
-    from methylfill.genome.annotate import annotate
-    from methylfill.load import load
+    from methylfill.load import load_annotated
 
     if outdir:
         protect_inputs([outdir / f"{name}.tsv" for name in TABLES], inputs, [filling, reading, genome])
-    result = rank(annotate(load(inputs, reading, genome), genome), evaluating, filling)
+    result = rank(load_annotated(inputs, reading, genome), evaluating, filling)
     typer.echo(result)
     if outdir:
         result.write(outdir)

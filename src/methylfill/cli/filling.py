@@ -28,14 +28,6 @@ class OsmiOptions(FillOptions):
     method: str = option("osmi", "Fills every kind of gap that it can; boost fills the rest.", choices=list(METHODS))
 
 
-def prepare(inputs: list[Path], filtering: FilterOptions, reading: ReadOptions, genome: GenomeOptions) -> "Dataset":
-    from methylfill.genome.annotate import annotate
-    from methylfill.load import load
-    from methylfill.qc.filters import apply_filters
-
-    return annotate(apply_filters(load(inputs, reading, genome), filtering), genome)
-
-
 def finish(filled: "Dataset", output: Path) -> None:
     from methylfill.report.summary import print_summary
 
@@ -57,8 +49,9 @@ def _command(options: type[FillOptions], stages: int, description: str) -> Calla
         check_output(output)
         from methylfill.dataset import GAP_KINDS
         from methylfill.impute.stage import fill
+        from methylfill.load import load_annotated
 
-        finish(fill(prepare(inputs, filtering, reading, genome), filling, GAP_KINDS[:stages]), output)
+        finish(fill(load_annotated(inputs, reading, genome, filtering), filling, GAP_KINDS[:stages]), output)
 
     command.__annotations__["filling"] = options
     command.__doc__ = description

@@ -21,13 +21,12 @@ def build(
     genome: GenomeOptions,
 ) -> None:
     """Make a panel for --reference from your own cohort."""
-    from methylfill.genome.annotate import annotate
-    from methylfill.load import load
+    from methylfill.load import load_annotated
     from methylfill.phrases import count
     from methylfill.reference.build import build_panel
 
     check_output(output, (".h5ad",))
-    cohort = annotate(load(inputs, reading, genome), genome)
+    cohort = load_annotated(inputs, reading, genome)
     built = build_panel(cohort, panel.donors)
     write(built, output)
     donors, cpgs = built.shape

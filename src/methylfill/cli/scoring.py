@@ -45,13 +45,12 @@ def clocks(
     from methylfill.clocks.ages import FILES, age_tables
     from methylfill.clocks.score import score_clocks
     from methylfill.clocks.table import describe_scores
-    from methylfill.genome.annotate import annotate
-    from methylfill.load import load
+    from methylfill.load import load_annotated
     from methylfill.progress import printable
 
     check_output(output, TABLE_EXTENSIONS)
     protect_inputs([ages / name for name in FILES] if ages else [], inputs, [scoring, filling, reading, genome])
-    dataset = annotate(load(inputs, reading, genome), genome)
+    dataset = load_annotated(inputs, reading, genome)
     scores = score_clocks(dataset, scoring, filling, genome)
     lines = [notice["message"] for notice in dataset.meta.get("notices", []) if notice["level"] == "warning"]
     lines += describe_scores(scores)

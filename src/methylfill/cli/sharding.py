@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from methylfill.cli.filling import finish, prepare
+from methylfill.cli.filling import finish
 from methylfill.cli.support import Inputs, Output, protect_inputs
 from methylfill.genome.options import GenomeOptions
 from methylfill.impute.options import FillOptions
@@ -26,8 +26,9 @@ def split(
 ) -> None:
     """Fit boost once, and cut the matrix into shards."""
     from methylfill.impute.shards import split
+    from methylfill.load import load_annotated
 
-    written = split(prepare(inputs, filtering, reading, genome), filling, shards, output)
+    written = split(load_annotated(inputs, reading, genome, filtering), filling, shards, output)
     typer.echo(f"Wrote the model and {written} of the {shards} shards asked for to {output}", err=True)
 
 
@@ -55,8 +56,9 @@ def gather(
     """Put the filled shards into the matrix. Give the inputs and options of the split."""
     check_output(output)
     from methylfill.impute.shards import gather
+    from methylfill.load import load_annotated
 
-    finish(gather(prepare(inputs, filtering, reading, genome), filling, parts), output)
+    finish(gather(load_annotated(inputs, reading, genome, filtering), filling, parts), output)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {"shard split": split, "shard fill": fill, "shard gather": gather}

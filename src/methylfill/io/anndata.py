@@ -1,7 +1,7 @@
 """AnnData from anywhere: our own results, results that were changed since, and other programs' matrices."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -148,20 +148,10 @@ def _is_untouched(file: Any) -> bool:
     return ours and x.chunks == chunk_shape(x.shape) and x.compression is None and x.dtype == np.float32
 
 
-def _stored_tables(file: Any) -> Iterator[pl.DataFrame]:
-    from methylfill.io.h5ad import SLASH, _read_column
-
-    for table in (file["obs"], file["var"]):
-        index = table.attrs["_index"]
-        # Before anndata 0.8, a category was stored as bare codes.
-        names = table.attrs["column-order"] if table.attrs.get("encoding-version") != "0.1.0" else []
-        yield pl.DataFrame({name.replace(SLASH, "/"): _read_column(table[name]) for name in (index, *names)})
-
-
 def read_anndata_file(source: Source, options: ReadOptions) -> Dataset:
     import h5py
 
-    from methylfill.io.h5ad import FORMAT_VERSION, read_h5ad
+    from methylfill.io.h5ad import FORMAT_VERSION, read_h5ad, read_stored_table
 
     try:
         with h5py.File(source.path, "r", locking=False) as file:
@@ -169,7 +159,7 @@ def read_anndata_file(source: Source, options: ReadOptions) -> Dataset:
                 raise source.error("this HDF5 file is not AnnData. Save it as h5ad, or as a table.")
             ours = file.get("uns/methylfill")
             if not (_is_untouched(file) or (ours and ours["format_version"][()] > FORMAT_VERSION)):
-                obs, var = _stored_tables(file)
+                obs, var = read_stored_table(file["obs"]), read_stored_table(file["var"])
                 record = ours["record"][()] if ours else None
                 return _from_parts(source, file.get("X"), (obs, var), file.get("layers", {}), record, options)
         return read_h5ad(source.path)

@@ -1,6 +1,10 @@
 """AnnData's on-disk layout, streamed with h5py."""
 
 import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +22,7 @@ from methylfill.parallel import thread_map
 FORMAT_VERSION = 1
 SLASH = "\N{DIVISION SLASH}"  # In a column's name, HDF5 would read a real one as a folder.
 STRINGS_PER_WRITE = 1 << 19
+BYTES_PER_NAME = 80
 
 
 def _tag(node: Any, kind: str, version: str = "0.2.0") -> Any:
@@ -84,9 +89,29 @@ def _write_grid(group: h5py.Group, name: str, shape: tuple[int, int], dtype: Any
             stored.id.write_direct_chunk(offset, data)
 
 
+@contextmanager
+def _create(path: Path, names: int) -> Iterator[h5py.File]:
+    # On a full disk HDF5 crashes, if it is writing names or has data in its sieve buffer. The names come first.
+    if hasattr(os, "posix_fallocate"):
+        with path.open("wb") as room:
+            os.posix_fallocate(room.fileno(), 0, BYTES_PER_NAME * names)
+    access = h5py.h5p.create(h5py.h5p.FILE_ACCESS)
+    access.set_sieve_buf_size(0)
+    access.set_file_locking(False, True)
+    access.set_libver_bounds(h5py.h5f.LIBVER_EARLIEST, h5py.h5f.LIBVER_LATEST)
+    try:
+        with h5py.File(h5py.h5f.create(os.fsencode(path), fapl=access)) as file:
+            yield file
+    except (OSError, RuntimeError) as fault:
+        # HDF5 buries a full disk in a long message, and in a RuntimeError if it comes as the file closes.
+        if number := re.search(r"errno = (\d+)", str(fault)):
+            raise OSError(int(number[1]), os.strerror(int(number[1]))) from fault
+        raise
+
+
 def write_h5ad(dataset: Dataset, path: Path) -> None:
     """Write straight to `path`; callers make it atomic."""
-    with h5py.File(path, "w", locking=False) as file:
+    with _create(path, sum(dataset.shape)) as file:
         _tag(file, "anndata", "0.1.0")
         _write_table(file, "obs", dataset.samples)
         _write_table(file, "var", dataset.cpgs)
@@ -121,11 +146,17 @@ def _read_column(node: Any) -> pl.Series:
     return _read_column(node["values"]).set(pl.Series(node["mask"][()]), None)
 
 
+def read_stored_table(table: h5py.Group) -> pl.DataFrame:
+    """`obs` or `var`, with its index as the first column."""
+    # Before anndata 0.8, a category was stored as bare codes.
+    columns = table.attrs["column-order"] if table.attrs.get("encoding-version") != "0.1.0" else []
+    names = (table.attrs["_index"], *columns)
+    return pl.DataFrame({name.replace(SLASH, "/"): _read_column(table[name]) for name in names})
+
+
 def _read_table(table: h5py.Group, index: str) -> pl.DataFrame:
-    columns = {
-        name.replace(SLASH, "/"): _read_column(table[name]) for name in table.attrs["column-order"] if name != index
-    }
-    return pl.DataFrame({index: _read_column(table[table.attrs["_index"]]).cast(pl.String)} | columns)
+    ids, *columns = read_stored_table(table)
+    return pl.DataFrame([ids.cast(pl.String).alias(index), *(column for column in columns if column.name != index)])
 
 
 def _open_grid(stored: h5py.Dataset) -> Grid:

@@ -1,7 +1,5 @@
 """Write a matrix or a table in the format that its extension names. Cheap to import."""
 
-import os
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
 TEXT_EXTENSIONS = (".tsv", ".tsv.gz", ".csv", ".csv.gz", ".txt", ".txt.gz")
 TABLE_EXTENSIONS = (*TEXT_EXTENSIONS, ".parquet")
 MATRIX_EXTENSIONS = (*TABLE_EXTENSIONS, ".h5ad")
-BYTES_PER_NAME = 80
 
 
 def check_output(path: Path, extensions: tuple[str, ...] = MATRIX_EXTENSIONS) -> str:
@@ -37,28 +34,6 @@ def check_layer(path: Path, layer: str) -> str:
     return check_output(path, MATRIX_EXTENSIONS if layer == "betas" else TABLE_EXTENSIONS)
 
 
-def _write_h5ad(dataset: "Dataset", path: Path) -> None:
-    import h5py
-
-    from methylfill.io.h5ad import write_h5ad
-
-    # On a full disk HDF5 crashes, if it is writing names or has data in its sieve buffer. The names come first.
-    if hasattr(os, "posix_fallocate"):
-        with path.open("wb") as file:
-            os.posix_fallocate(file.fileno(), 0, BYTES_PER_NAME * sum(dataset.shape))
-    access = h5py.h5p.create(h5py.h5p.FILE_ACCESS)
-    access.set_sieve_buf_size(0)
-    access.set_file_locking(False, True)
-    access.set_libver_bounds(h5py.h5f.LIBVER_EARLIEST, h5py.h5f.LIBVER_LATEST)
-    try:
-        write_h5ad(dataset, h5py.h5f.create(os.fsencode(path), fapl=access))
-    except (OSError, RuntimeError) as fault:
-        # HDF5 buries a full disk in a long message, and in a RuntimeError if it comes as the file closes.
-        if number := re.search(r"errno = (\d+)", str(fault)):
-            raise OSError(int(number[1]), os.strerror(int(number[1]))) from fault
-        raise
-
-
 def write(dataset: "Dataset", path: Path, layer: str = "betas") -> None:
     """An h5ad holds every layer. Any other format holds one, with a row per CpG."""
     from methylfill.io.layers import layer_frames
@@ -67,7 +42,9 @@ def write(dataset: "Dataset", path: Path, layer: str = "betas") -> None:
     extension = check_layer(path, layer)
     with atomic_file(path) as partial:
         if extension == ".h5ad":
-            _write_h5ad(dataset, partial)
+            from methylfill.io.h5ad import write_h5ad
+
+            write_h5ad(dataset, partial)
         else:
             names = ["probe_id", *dataset.samples["sample_id"]]
             write_frames(names, layer_frames(dataset, layer), partial, extension)
