@@ -33,7 +33,7 @@ def _tag(node: Any, kind: str, version: str = "0.2.0") -> Any:
 def _write_strings(group: h5py.Group, name: str, strings: pl.Series) -> None:
     stored = _tag(group.create_dataset(name, (len(strings),), h5py.string_dtype()), "string-array")
     for span in spans(len(strings), STRINGS_PER_WRITE):
-        stored[span] = strings[span].to_numpy()
+        stored[span] = strings[span].cast(pl.Binary).to_numpy()
 
 
 def _write_column(table: h5py.Group, column: pl.Series) -> None:
