@@ -48,7 +48,7 @@ class Layout:
             chosen=chosen,
             min_measured=options.min_measured,
             probes=probes,
-            members=dict(zip(models, np.split(_indices(listed, probes), ends[:-1]), strict=True)),
+            members=dict(zip(models, np.split(match(listed, probes)[1], ends[:-1]), strict=True)),
             columns=columns[: len(probes)],
             background=columns[len(probes) :],
             background_means=background["beta"].to_numpy(),
@@ -82,13 +82,6 @@ class Layout:
         return np.flatnonzero(self.probes_of(list(filter(self.possible, self.models))) & (self.columns < 0))
 
 
-def _indices(names: pl.Series, among: pl.Series) -> Ints:
-    ours, theirs = match(names, among)
-    indices = np.full(len(names), -1, np.intp)
-    indices[ours] = theirs
-    return indices
-
-
 def _columns(dataset: Dataset, probes: pl.Series) -> Ints:
     distinct = probes.unique(maintain_order=True)
     columns = np.full(len(distinct), -1, np.intp)
@@ -97,4 +90,4 @@ def _columns(dataset: Dataset, probes: pl.Series) -> Ints:
     if distinct.str.starts_with("chr").any():  # A user's clock may name sites by position.
         ours, theirs = match(dataset.cpgs["probe_id"], distinct)
         columns[theirs] = ours
-    return columns[_indices(probes, distinct)]
+    return columns[match(probes, distinct)[1]]

@@ -67,8 +67,7 @@ def _clock_loadings(cpgs: pl.DataFrame) -> tuple[Ints, Floats]:
     weights[clock, probe] = table["weight"].to_numpy()
     loadings = np.sign(weights) * np.abs(weights / np.abs(weights).max(axis=1, keepdims=True)) ** WEIGHT_POWER
     ours, theirs = match_probes(cpgs, probes)
-    order = np.argsort(ours)
-    return ours[order], loadings[:, theirs[order]].astype(np.float32)
+    return ours, loadings[:, theirs].astype(np.float32)
 
 
 def _strays(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
