@@ -108,7 +108,9 @@ def test_large_cohorts_give_the_same_panel_and_wide_matrices_its_first_donors(tm
     monkeypatch.setattr(grid, "MEMORY_CELLS", 600)
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
     write(build_panel(cohort(), 8), tmp_path / "panel.h5ad")
-    np.testing.assert_array_equal(load_panel(str(tmp_path / "panel.h5ad"), cohort()).betas, small.betas[:3])
+    panel = load_panel(str(tmp_path / "panel.h5ad"), cohort())
+    np.testing.assert_array_equal(panel.betas, small.betas[:3])
+    assert panel.record()["donors"] == 3
 
 
 def test_any_matrix_serves_as_its_panel_would(tmp_path):

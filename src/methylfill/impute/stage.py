@@ -133,7 +133,7 @@ def _run(
             "method": method.name,
             "options": {key: value for key, value in options.record().items() if key in (*method.options, "max_error")},
             "seed": options.seed,
-            "reference": problem.panel and {"name": problem.panel.name, "sha256": problem.panel.checksum},
+            "reference": problem.panel and problem.panel.record(),
             "gaps": gaps[kind],
             **({"check": checks[name]} if name in checks else {}),
             **solution.details.get(name, {}),

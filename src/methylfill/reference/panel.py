@@ -11,3 +11,6 @@ class Panel:
     sex: Ints  # Per donor, in the codes of qc.sex; a pooled profile is UNKNOWN.
     name: str
     checksum: str
+
+    def record(self) -> dict[str, str | int]:
+        return {"name": self.name, "sha256": self.checksum, "donors": len(self.betas)}
