@@ -62,6 +62,15 @@ def test_the_default_beats_every_peer_and_knows_its_error(board, sites, scenario
     assert 0.87 <= inside <= 0.93
 
 
+@pytest.mark.parametrize("model", ["knn", "svr", "rf", "dnn"])
+def test_each_morel_model_is_as_good_as_its_authors(board, sites, model):
+    (case,) = (c for c in board["cases"]([shared("data/cohorts/glioma.parquet")], sites) if c.scenario == "block")
+    filled = methylfill.impute(case.truth.mask(case.hidden), method=f"morel-{model}", offline=True, self_check=False)
+    peers = pd.read_csv(shared("bench/peers.tsv"), sep="\t", comment="#").set_index(["scenario", "cohort", "method"])
+    authors = peers.error["block", "glioma", f"ultra-impute MOREL-{model.upper()}"]
+    assert case.error(filled.betas) <= 1.03 * authors
+
+
 def test_cpgs_that_the_reference_lacks_too_have_honest_intervals(board, sites, tmp_path):
     truth = board["load"](shared("data/cohorts/colon.parquet")).iloc[:, :1]
     hidden = ~sites.on_450k.reindex(truth.index, fill_value=False).to_numpy(bool)[:, None]
