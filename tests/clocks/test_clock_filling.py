@@ -140,7 +140,9 @@ def test_a_large_matrix_is_read_once_and_only_a_part_is_filled(monkeypatch):
 
     shapes = []
     monkeypatch.setattr(context, "MOST_CPGS", 200)
-    monkeypatch.setattr(complete, "fill", lambda dataset, *more: shapes.append(dataset.shape) or fill(dataset, *more))
+    monkeypatch.setattr(
+        complete, "fill", lambda dataset, *more, **named: shapes.append(dataset.shape) or fill(dataset, *more, **named)
+    )
     betas = Counted(CUT.betas)
     assert np.abs(hannum(replace(CUT, betas=betas))["score"].to_numpy() - TRUTH).mean() < 2
     assert betas.cells == CUT.betas.size

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from methylfill.clocks.locate import plain_sites
 from methylfill.dataset import GAP_KINDS, Dataset, Source
 from methylfill.genome.sites import Sites
 from methylfill.grid import Floats, Grid, Ints, Mask
+from methylfill.impute.boost.solve import solve
 from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 from methylfill.qc.gaps import find_gaps
@@ -101,6 +103,8 @@ def _in_batches(evidence: Dataset, options: FillOptions, kinds: list[Source]) ->
     batches = -(-samples // max(BATCH_SAMPLES, BATCH_CELLS // cpgs))
     order = np.argsort(evidence.samples["platform"].to_numpy(), kind="stable")
     kinds = kinds if batches == 1 else [kind for kind in GAP_KINDS if kind >= kinds[0]]
+    # The errors of scattered cells mostly cancel in a score, so longer training on them would hardly change it.
+    boost = partial(solve, brief=[Source.SPORADIC])
     for batch in range(batches):
         rows = np.sort(order[batch::batches])
-        yield rows, fill(evidence.take(rows), options, kinds)
+        yield rows, fill(evidence.take(rows), options, kinds, solve=boost)

@@ -6,6 +6,7 @@ of gap how large the errors are against their standard errors, and how much they
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from methylfill.clocks.complete import Completed
 from methylfill.clocks.model import Doubles
 from methylfill.dataset import GAP_KINDS, Source
 from methylfill.grid import Floats, Ints, Mask
+from methylfill.impute.boost.solve import solve
 from methylfill.impute.options import FillOptions
 from methylfill.impute.stage import fill
 
@@ -91,7 +93,9 @@ def _rehearse(completed: Completed, clocks: Clocks, filling: FillOptions) -> Reh
     depth = None if evidence.depth is None else np.asarray(evidence.depth) * ~hidden
     masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), depth=depth)
 
-    boosted = fill(masked, FillOptions(reference=filling.reference, seed=filling.seed), real_kinds)
+    # Errors are only set against their own standard errors, so brief training serves.
+    options = FillOptions(reference=filling.reference, seed=filling.seed)
+    boosted = fill(masked, options, real_kinds, solve=partial(solve, brief=GAP_KINDS))
     errors = np.zeros_like(truth) if boosted.error is None else np.asarray(boosted.error)
     kinds = boosted.sources() * (hidden & (errors > 0))
     misses = truth - np.asarray(boosted.betas)

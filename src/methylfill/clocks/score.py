@@ -16,6 +16,7 @@ from methylfill.clocks.table import DECIMALS, SCHEMA
 from methylfill.dataset import Dataset, Source
 from methylfill.genome.options import GenomeOptions
 from methylfill.impute.options import FillOptions
+from methylfill.parallel import thread_map
 from methylfill.reference.load import check_reference
 
 
@@ -41,10 +42,11 @@ def score_clocks(
         extract = widen(extract, layout.absent(), sites)
         completed, spreads = _fill(layout, extract, filling)
     obstacle = _obstacle(dataset, layout)
-    tables = [
-        _clock_table(name, layout, extract, completed, spreads.get(name, {}), reasons[name], obstacle)
-        for name in layout.chosen
-    ]
+
+    def table_of(name: str) -> pl.DataFrame:
+        return _clock_table(name, layout, extract, completed, spreads.get(name, {}), reasons[name], obstacle)
+
+    tables = list(thread_map(table_of, layout.chosen))
     by_sample = np.arange(len(tables) * dataset.shape[0]).reshape(len(tables), -1).T.ravel()
     return pl.concat(tables)[by_sample]
 

@@ -55,12 +55,12 @@ class Corrector:
 
     @classmethod
     def fit(
-        cls, examples: Examples | None, real: Description, squared: bool, random: np.random.Generator
+        cls, examples: Examples | None, real: Description, squared: bool, effort: float, random: np.random.Generator
     ) -> tuple[Self, HeldOut | None]:
         """`squared` aims at the mean; otherwise the aim is near the median, which suits cohorts' long tails."""
         if examples is None or len(examples.truth) < FEWEST_TO_CALIBRATE:
             return cls(), None
-        corrector, unseen, outputs = cls._learn(examples, squared, random)
+        corrector, unseen, outputs = cls._learn(examples, squared, int(effort * CELLS_SHOWN), random)
         cells = examples.description[unseen]
         truth = examples.truth[unseen]
         estimate, predicted = replace(corrector, error_curve=np.ones((2, 1), np.float32))._finish(cells, outputs)
@@ -71,19 +71,19 @@ class Corrector:
         return corrector, HeldOut(truth[drawn], estimate[drawn], error[drawn], baseline, relation, len(unseen))
 
     @classmethod
-    def _learn(cls, examples: Examples, squared: bool, random: np.random.Generator) -> tuple[Self, Ints, Floats]:
+    def _learn(
+        cls, examples: Examples, squared: bool, shown: int, random: np.random.Generator
+    ) -> tuple[Self, Ints, Floats]:
         """The corrector, the examples that one of its members has not seen, and that member's outputs for them."""
         cells, count = examples.description, len(examples.truth)
         # Few examples afford several members, which steadies the result and lets every example serve as unseen.
-        members = [
-            np.flatnonzero(examples.fold != fold) for fold in range(np.clip(CELLS_SHOWN // (count * 5), 1, FOLDS))
-        ]
+        members = [np.flatnonzero(examples.fold != fold) for fold in range(np.clip(shown // (count * 5), 1, FOLDS))]
         unseen = np.flatnonzero(examples.fold < len(members))
         if min(map(len, members)) < FEWEST_TO_LEARN or len(unseen) < FEWEST_TO_CALIBRATE:
             return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.trust
         lessons = Lessons(cells.features, target, weight, 4 * float(target.std()) + 1e-3 if squared else HUBER)
-        network = Network.train(lessons, members, min(MOST_PASSES, CELLS_SHOWN / len(members[0])), random)
+        network = Network.train(lessons, members, min(MOST_PASSES, shown / len(members[0])), random)
         outputs = network.outputs(cells.features[:, unseen])[examples.fold[unseen], :, np.arange(len(unseen))].T
         shares = np.linspace(0, 1.2, 13, dtype=np.float32)
         misses = np.abs(target[unseen] - shares[:, None] * outputs[0]) ** (2 if squared else 1) @ weight[unseen]

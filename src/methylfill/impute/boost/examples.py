@@ -56,9 +56,11 @@ def make_examples(
     real: RealGaps,
     router: Router,
     window: int,
+    effort: float,
     random: np.random.Generator,
 ) -> Examples | None:
     """Each fold is described by a variant that was fitted without it, so its errors are those of unseen CpGs."""
+    most, most_described = effort * MOST_EXAMPLES, effort * MOST_CELLS_DESCRIBED
     usable = float(np.count_nonzero(tile.values == tile.values)) + 1
     if evidence == Evidence.GROUPS:
         usable *= (~router.patterns[:, router.groups]).mean()
@@ -66,11 +68,11 @@ def make_examples(
     telling = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
     unreferenced = _shortfall(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
     turns = TURNS
-    if evidence == Evidence.ALONE and usable > MOST_EXAMPLES / 2:
+    if evidence == Evidence.ALONE and usable > most / 2:
         # A lone cell's description never reads the cell itself, so among many only a hidden reference needs turns.
         turns = max(1, round(TURNS * unreferenced))
-    rounds = min(turns, turns * MOST_EXAMPLES / telling, max(turns / 4, MOST_CELLS_DESCRIBED / tile.values.size))
-    share = MOST_EXAMPLES / (usable * rounds / turns)
+    rounds = min(turns, turns * most / telling, max(turns / 4, most_described / tile.values.size))
+    share = most / (usable * rounds / turns)
     unplaced = _shortfall(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
 

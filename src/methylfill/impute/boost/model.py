@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from methylfill.parallel import thread_map
 TRAINING_CELLS, MOST_TRAINING_CELLS = 1 << 21, 3 << 23
 REAL_GAP_CELLS = 1 << 18
 REAL_GAPS_DESCRIBED = 40_000
+BRIEF_EFFORT = 0.25
 COVERAGE = 0.9
 NORMAL_MULTIPLIER = 1.645
 
@@ -54,26 +56,33 @@ class Model:
         return list(map(self.ageing.apply, found)) if self.ageing else found
 
 
-def fit(problem: Problem, genome: Genome, seed: int) -> tuple[Model, dict[str, Any]]:
-    """The model, and what it expects of itself for each kind of gap. Each kind is fitted as if it were alone."""
+def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = ()) -> tuple[Model, dict[str, Any]]:
+    """The model, and what it expects of itself for each kind of gap. Each kind is fitted as if it were alone.
+
+    The `brief` kinds are learnt from a part of the usual examples.
+    """
     router = Router.of(problem)
     codes = [route_code(kind, evidence) for kind in problem.kinds for evidence in Evidence]
     measured, *gaps = _census(genome, router, codes)
     counts = dict(zip(codes, gaps, strict=True))
     samples = problem.shape[0]
-    cpgs = max(min(TRAINING_CELLS // samples, 1 << 18), min(24 * samples, 1 << 14, MOST_TRAINING_CELLS // samples))
-    training = genome.windows(
-        _draw_windows(measured + (not measured.any()), cpgs // genome.tiling.window, np.random.default_rng(seed))
-    )
+
+    @lru_cache(maxsize=1)
+    def training(effort: float) -> Tile:
+        cpgs = int(effort * min(TRAINING_CELLS // samples, 1 << 18))
+        cpgs = max(cpgs, min(24 * samples, 1 << 14, MOST_TRAINING_CELLS // samples))
+        usable, random = measured + (not measured.any()), np.random.default_rng(seed)
+        return genome.windows(_draw_windows(usable, cpgs // genome.tiling.window, random))
 
     parts, details = [], {}
     for kind in problem.kinds:
+        effort = BRIEF_EFFORT if kind in brief else 1
         checks = []
         for evidence in Evidence:
             route = route_code(kind, evidence)
             if counts[route].any():
                 random = np.random.default_rng([seed, route])
-                part, held_out = _fit_part(genome, training, router, route, counts[route], random)
+                part, held_out = _fit_part(genome, training(effort), router, route, counts[route], effort, random)
                 parts.append(part)
                 checks.append((int(counts[route].sum()), held_out))
         if checks:
@@ -101,7 +110,7 @@ def _draw_windows(counts: Ints, most: int, random: np.random.Generator) -> Ints:
 
 
 def _fit_part(
-    genome: Genome, training: Tile, router: Router, route: int, counts: Ints, random: np.random.Generator
+    genome: Genome, training: Tile, router: Router, route: int, counts: Ints, effort: float, random: np.random.Generator
 ) -> tuple[Part, HeldOut | None]:
     evidence, window = Evidence(route % len(Evidence)), genome.tiling.window
     folds = np.arange(training.width) // window % FOLDS
@@ -120,10 +129,10 @@ def _fit_part(
     most = max(min(REAL_GAP_CELLS // len(training.values), 1 << 15), 2048) // window
     tile = genome.windows(_draw_windows(counts, most, random))
     real = RealGaps(tile, router.routes(tile) == route)
-    examples = make_examples(training, folds, without_fold, evidence, real, router, window, random)
-    shown = thinned(real.cells, REAL_GAPS_DESCRIBED / real.cells.sum(), random)
+    examples = make_examples(training, folds, without_fold, evidence, real, router, window, effort, random)
+    shown = thinned(real.cells, effort * REAL_GAPS_DESCRIBED / real.cells.sum(), random)
     described = Description.join(list(router.describe(variant, real.tile, shown)))
-    corrector, held_out = Corrector.fit(examples, described, evidence == Evidence.ALONE, random)
+    corrector, held_out = Corrector.fit(examples, described, evidence == Evidence.ALONE, effort, random)
     return Part(route, variant, corrector), held_out
 
 
