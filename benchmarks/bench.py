@@ -7,6 +7,7 @@ A row is appended to the output as each program ends. The largest job needs 40 G
 """
 
 import argparse
+import os
 import secrets
 import signal
 import statistics
@@ -45,6 +46,7 @@ def run_job(name: str, job: Job, cpgs: int, samples: int, options: argparse.Name
         size = ("--n-cpgs", str(cpgs), "--n-samples", str(samples), "--seed", str(options.seed))
         simulate = ours("simulate", "--outdir", scratch, "--no-truth", *size, *job.simulation.split())
         subprocess.run(simulate, check=True, capture_output=True)
+        os.sync()  # Or the kernel would write the input to disk during the first run.
         label = (name, cpgs, samples, options.seed)
         commands = {**job.ours, "floor": job.floor} if (cpgs, samples) == (job.cpgs, job.samples) else job.ours
         time_each(commands, Path(scratch), label, options)

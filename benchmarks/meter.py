@@ -13,8 +13,11 @@ from pathlib import Path
 
 METHYLFILL = (sys.executable, "-m", "methylfill")
 TOOLS = Path(__file__).resolve().parent.parent / ".tools"
-# biolearn imports two packages that it does not declare.
-PEERS = {"cpgtools": ["cpgtools==3.0.2"], "biolearn": ["biolearn==0.9.1", "torch", "seaborn"]}
+# Each with what it needs but does not declare.
+PEERS = {
+    "cpgtools": ["cpgtools==3.0.2", "EpigeneticPacemaker"],
+    "biolearn": ["biolearn==0.9.1", "pandas<3", "torch", "seaborn"],
+}
 USAGE_COLUMNS = ("outcome", "seconds", "cpu_seconds", "peak_mb", "disk_mb")
 DISK_INTERVAL = 0.2
 
