@@ -99,4 +99,4 @@ def main(command: Sequence[str] = ()) -> None:
         typer.echo("Error: out of memory. Give the job more, or use fewer --threads.", err=True)
         sys.exit(OUT_OF_MEMORY)
     finally:
-        gc.freeze()  # Or Python spends a tenth of a second on searching them for garbage as it exits.
+        gc.freeze()  # Or Python spends a tenth of a second on looking for garbage as it exits.

@@ -166,10 +166,14 @@ def _find_header(rows: list[Row], width: int, known: re.Pattern[str]) -> Row | N
 
 
 def _is_subheading(row: Row, below: Row, known: re.Pattern[str]) -> bool:
-    """A second header line, such as units or TCGA's `Composite Element REF`: only words, and probes below it."""
+    """A second header line, such as units or TCGA's `Composite Element REF`: one word, and probes below it.
+
+    Several different words may be the samples' real names, and must not be dropped.
+    """
     label, *cells = row.cells
     labelled = not label or label.lower() in ("unit", "units") or known.fullmatch(label) is not None
-    wordy = not any(is_number(cell) or PROBE_ID.fullmatch(cell) for cell in cells) and not set(cells) <= MISSING
+    words = set(cells) - MISSING
+    wordy = len(words) == 1 and not any(is_number(word) or PROBE_ID.fullmatch(word) for word in words)
     return labelled and wordy and _is_data(below.cells)
 
 
