@@ -12,9 +12,9 @@ import polars as pl
 
 from methylfill.data.bundled import bundled
 from methylfill.dataset import Source
-from methylfill.grid import Floats, Ints, work_blocks
+from methylfill.grid import Floats, Ints
 from methylfill.impute.problem import Cells, Problem
-from methylfill.parallel import thread_map
+from methylfill.impute.streaming import read_cpgs
 from methylfill.reference.align import match_probes
 
 PENALTY = 0.05
@@ -38,8 +38,7 @@ class Ageing:
         unshared = problem.gaps.group_kinds[0, cpgs] == np.uint8(Source.UNSHARED)
         if unshared.all() or not unshared.any():
             return None
-        blocks = thread_map(lambda block: problem.measured(block).take(cpgs, axis=1), work_blocks(problem.shape))
-        strays, scales = _strays(np.concatenate(list(blocks)), problem.panel.betas[:, cpgs])
+        strays, scales = _strays(read_cpgs(problem.measured, problem.shape, cpgs), problem.panel.betas[:, cpgs])
         slopes, clarity = _slopes(strays, loadings)
         # Where clocks share a CpG, the one whose trend is clearest in the sample counts most.
         wanted = loadings[:, unshared]
