@@ -1,6 +1,6 @@
 # Each target installs what it needs: Python packages into .venv, other programs into .tools or with apt.
 
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 WORKERS ?= auto
 export PYTHON
 # Without bytecode, each of the many processes that the tests start compiles its imports again.

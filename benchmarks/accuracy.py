@@ -17,19 +17,19 @@ import numpy as np
 import polars as pl
 import typer
 
-from methylfill.clocks.ages import age_tables
-from methylfill.clocks.options import ClockOptions
-from methylfill.clocks.score import score_clocks
-from methylfill.dataset import Dataset
-from methylfill.evaluate.options import EvaluateOptions
-from methylfill.evaluate.results import Evaluation
-from methylfill.evaluate.run import evaluate
-from methylfill.genome.annotate import annotate
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.impute.stage import fill
-from methylfill.io.options import ReadOptions
-from methylfill.load import load
+from methylfill.annotation.annotate import annotate
+from methylfill.annotation.options import GenomeOptions
+from methylfill.core.dataset import Dataset
+from methylfill.evaluation.options import EvaluateOptions
+from methylfill.evaluation.results import Evaluation
+from methylfill.evaluation.run import evaluate
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
+from methylfill.scoring.ages import age_tables
+from methylfill.scoring.options import ClockOptions
+from methylfill.scoring.score import score_clocks
+from methylfill.stages.load import load
 
 ROOT = Path(__file__).resolve().parent.parent
 MOREL = "morel-rf,morel-svr,morel-knn,morel-dnn"
@@ -252,7 +252,7 @@ def _score_case(case: Any, folder: Path) -> dict[str, Any]:
     filled = fill(annotate(load([folder / "betas.tsv"], ReadOptions(), genome), genome), FillOptions())
     assert filled.error is not None
     assert filled.cpgs["probe_id"].to_list() == list(case.truth.index)
-    stage = max(filled.meta["stages"].values(), key=lambda stage: stage["gaps"])
+    stage = max(filled.record["stages"].values(), key=lambda stage: stage["gaps"])
     values, reach = filled.betas[:, :].T, stage["interval_multiplier"] * filled.error[:, :].T
     truth = case.truth.to_numpy(np.float32)
     covered = ((values - reach).clip(0, 1) <= truth) & (truth <= (values + reach).clip(0, 1))

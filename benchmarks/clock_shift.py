@@ -14,19 +14,19 @@ import numpy as np
 import polars as pl
 import typer
 
-from methylfill.clocks.ages import age_tables
-from methylfill.clocks.options import ClockOptions
-from methylfill.clocks.score import score_clocks
-from methylfill.dataset import Dataset
-from methylfill.genome.annotate import annotate
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.impute.stage import fill
-from methylfill.io.options import ReadOptions
-from methylfill.io.write import write
-from methylfill.load import load
+from methylfill.annotation.annotate import annotate
+from methylfill.annotation.options import GenomeOptions
+from methylfill.core.dataset import Dataset
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
+from methylfill.formats.writing.write import write
 from methylfill.reference.build import build_panel
 from methylfill.reference.options import DONORS
+from methylfill.scoring.ages import age_tables
+from methylfill.scoring.options import ClockOptions
+from methylfill.scoring.score import score_clocks
+from methylfill.stages.load import load
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 CLOCKS = ClockOptions(clocks="horvath2013,horvath2018,hannum,phenoage")

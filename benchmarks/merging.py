@@ -13,8 +13,8 @@ import numpy as np
 import polars as pl
 import typer
 
-from methylfill.dataset import Source
-from methylfill.io.h5ad import read_h5ad
+from methylfill.core.dataset import Source
+from methylfill.formats.h5ad.storage import read_h5ad
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 ON_450K = 20
@@ -68,7 +68,7 @@ def main(data: Annotated[Path, typer.Option(help="The folder with cohorts/ and a
     print("| --- | --- | --- | --- | --- | --- |")
     assert result.error is not None
     multiplier = np.zeros(len(Source))
-    for kind, stage in result.meta["stages"].items():
+    for kind, stage in result.record["stages"].items():
         multiplier[Source[kind.upper()]] = stage["interval_multiplier"]
     for group in ("450K", "Bismark"):
         cells = np.isin(names, groups[group])[:, None] & (multiplier[sources] > 0) & ~np.isnan(expected + means)

@@ -22,8 +22,8 @@ import numpy as np
 import polars as pl
 from meter import METHYLFILL, USAGE_COLUMNS, append, measure, peer
 
-from methylfill.grid import Floats
-from methylfill.impute.registry import METHODS
+from methylfill.core.grid import Floats
+from methylfill.filling.registry import METHODS
 
 COLUMNS = ("cpgs", "samples", "method", "program", *USAGE_COLUMNS, "mae", "empty")
 PANEL_SAMPLES = 32
@@ -138,8 +138,8 @@ def warm_up(options: argparse.Namespace) -> None:
     """Let every program cache its bytecode before it is timed, as it would have in daily use."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     methods = set(options.methods.split(","))
-    modules = ["methylfill.cli.main", "methylfill.impute.stage", "methylfill.impute.forest"]
-    modules += ["methylfill.impute.morel.training"] * ("morel-dnn" in methods)
+    modules = ["methylfill.cli.main", "methylfill.filling.fill", "methylfill.filling.methods.forest"]
+    modules += ["methylfill.filling.methods.morel.training"] * ("morel-dnn" in methods)
     starts = [[sys.executable, "-c", f"import {', '.join(modules)}"]]
     if not options.no_peers and methods & CPGTOOLS_COMMANDS.keys():
         starts.append([peer("cpgtools", "beta_impute"), "--help"])

@@ -10,12 +10,12 @@ from typing import Any, get_args
 
 from methylfill.cli.main import COMMANDS
 from methylfill.cli.support import option_groups
-from methylfill.clocks.registry import CLOCKS
-from methylfill.evaluate.options import PROTOCOLS
-from methylfill.genome.platforms import PLATFORMS
-from methylfill.impute.options import FillOptions
-from methylfill.impute.registry import METHODS
-from methylfill.options import flag
+from methylfill.core.options import flag
+from methylfill.core.platforms import PLATFORMS
+from methylfill.evaluation.options import PROTOCOLS
+from methylfill.filling.options import FillOptions
+from methylfill.filling.registry import METHODS
+from methylfill.scoring.registry import CLOCKS
 
 GALAXY = Path(__file__).resolve().parent.parent / "galaxy"
 WORDING = tomllib.loads((GALAXY / "wording.toml").read_text(encoding="utf-8"))
@@ -45,13 +45,13 @@ class Part:
     links: list[str] = field(default_factory=list)
     arguments: list[str] = field(default_factory=list)
 
-    def only_if(self, condition: str) -> "Part":
+    def only_if(self, condition: str) -> Part:
         def guard(lines: list[str]) -> list[str]:
             return [f"#if {condition}", *(f"    {line}" for line in lines), "#end if"] if lines else []
 
         return Part(self.elements, guard(self.links), guard(self.arguments))
 
-    def inside(self, tag: str, **attributes: Any) -> "Part":
+    def inside(self, tag: str, **attributes: Any) -> Part:
         return Part([element(tag, *self.elements, **attributes)], self.links, self.arguments)
 
 

@@ -4,10 +4,11 @@
 source "$(dirname "$0")/common.sh"
 cd "$ROOT"
 
-PYTHON=${PYTHON:-python3}
+PYTHON=${PYTHON:-python$(cat .python-version)}
+have "$PYTHON" || fail "$PYTHON is not on the PATH. Install it, or name yours, as in: make PYTHON=/usr/local/bin/python3"
 
 if ! have uv; then
-    "$PYTHON" -m ensurepip --version >/dev/null 2>&1 || apt_install python3-venv
+    "$PYTHON" -m ensurepip --version >/dev/null 2>&1 || apt_install "$(basename "$PYTHON")-venv"
     "$PYTHON" -m venv "$TOOLS/uv"
     "$TOOLS/uv/bin/pip" install --quiet --require-hashes -r requirements/uv.txt
     ln -sf ../uv/bin/uv "$TOOLS/bin/uv"
@@ -22,8 +23,6 @@ for name; do
     wanted=$(cat "requirements/$name.txt" $([ "$environment" != .venv ] || echo pyproject.toml bin/*.py) | cksum)
     [ "$(cat "$environment/installed-$name" 2>/dev/null)" != "$wanted" ] || continue
 
-    "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-        fail "$PYTHON is older than 3.11. Name a newer one, as in: make PYTHON=python3.12"
     echo "Installing requirements/$name.txt into $environment"
     [ -x "$environment/bin/python" ] || uv venv --quiet --clear --python "$(command -v "$PYTHON")" "$environment"
     install=(uv pip install --quiet --no-deps --python "$environment")

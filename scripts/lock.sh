@@ -8,7 +8,7 @@ lock() {
     local name=$1
     shift
     # MultiQC asks for the build of Polars for old processors, which would displace the fast one for methylfill too.
-    uv pip compile --quiet --generate-hashes --no-header --no-annotate --python-version 3.11 \
+    uv pip compile --quiet --generate-hashes --no-header --no-annotate --python-version "$(cat .python-version)" \
         --no-emit-package polars-runtime-compat \
         --output-file "requirements/$name.txt" ${upgrade[@]+"${upgrade[@]}"} "$@"
 }

@@ -11,9 +11,9 @@ from typing import Any, get_args
 
 from methylfill.cli.main import COMMANDS
 from methylfill.cli.support import option_groups
-from methylfill.clocks.registry import CLOCKS
-from methylfill.genome.platforms import PLATFORMS
-from methylfill.options import flag
+from methylfill.core.options import flag
+from methylfill.core.platforms import PLATFORMS
+from methylfill.scoring.registry import CLOCKS
 
 Rule = dict[str, Any]
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from support import dataset_of
 
-from methylfill.clocks.model import bundled_models
 from methylfill.data.bundled import bundled
+from methylfill.scoring.model import bundled_models
 
 
 @cache

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from support import dataset_of, shared
 
-from methylfill.impute.options import FillOptions
-from methylfill.impute.stage import fill
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
 
 
 def betas_of(samples, cpgs, seed=0, noise=0.02):

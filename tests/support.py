@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from methylfill.dataset import Dataset
+from methylfill.core.dataset import Dataset
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -6,28 +6,28 @@ from difflib import get_close_matches
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from methylfill.clocks.options import ClockOptions
-from methylfill.evaluate.options import EvaluateOptions
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.io.options import ReadOptions
-from methylfill.options import OptionGroup
-from methylfill.parallel import limit_threads
+from methylfill.annotation.options import GenomeOptions
+from methylfill.core.options import OptionGroup
+from methylfill.core.parallel import limit_threads
+from methylfill.evaluation.options import EvaluateOptions
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
 from methylfill.qc.options import FilterOptions
+from methylfill.scoring.options import ClockOptions
 
 if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
     from anndata import AnnData
 
-    from methylfill.dataset import Dataset
+    from methylfill.core.dataset import Dataset
     from methylfill.result import Ranking, Result
 
-File: TypeAlias = str | PathLike[str]
-Table: TypeAlias = "File | pd.DataFrame | pl.DataFrame"
-Data: TypeAlias = "Table | AnnData | Result | Sequence[Table | AnnData | Result]"
+type File = str | PathLike[str]
+type Table = "File | pd.DataFrame | pl.DataFrame"
+type Data = "Table | AnnData | Result | Sequence[Table | AnnData | Result]"
 G = TypeVar("G", bound=OptionGroup)
 
 LOADING = (ReadOptions, GenomeOptions, FilterOptions)
@@ -64,12 +64,12 @@ class _Call:
         named = [Path(item) for item in _each(data) if isinstance(item, str | PathLike)]
         return named + [path for group in self._groups.values() for path in group.paths()]
 
-    def load(self, data: Data, sheet: "pd.DataFrame | pl.DataFrame | None") -> "Dataset":
-        from methylfill.io.read import from_memory, read_inputs
-        from methylfill.load import assemble
+    def load(self, data: Data, sheet: pd.DataFrame | pl.DataFrame | None) -> Dataset:
+        from methylfill.formats.read import from_memory, read_inputs
         from methylfill.merging.samples import add_sheet
         from methylfill.qc.filters import apply_filters
         from methylfill.result import Result
+        from methylfill.stages.load import assemble
 
         reading, parts = self[ReadOptions], []
         for are_files, items in groupby(_each(data), lambda item: isinstance(item, str | PathLike)):
@@ -82,8 +82,8 @@ class _Call:
             dataset if sheet is None else add_sheet(dataset, sheet, reading.ignore_extra_samples), self[FilterOptions]
         )
 
-    def annotated(self, data: Data, sheet: "pd.DataFrame | pl.DataFrame | None") -> "Dataset":
-        from methylfill.genome.annotate import annotate
+    def annotated(self, data: Data, sheet: pd.DataFrame | pl.DataFrame | None) -> Dataset:
+        from methylfill.annotation.annotate import annotate
 
         return annotate(self.load(data, sheet), self[GenomeOptions])
 
@@ -92,14 +92,14 @@ def _each(data: Data) -> list[Any]:
     return list(data) if isinstance(data, list | tuple) else [data]
 
 
-def _begin(samples: "Table | None", options: dict[str, Any], *groups: type[OptionGroup]) -> tuple[_Call, Any]:
+def _begin(samples: Table | None, options: dict[str, Any], *groups: type[OptionGroup]) -> tuple[_Call, Any]:
     """The call, and its sample sheet if that is in memory."""
     if isinstance(samples, str | PathLike):
         return _Call(options | {"samples": samples}, *groups), None
     return _Call(options, *groups), samples
 
 
-def read(data: Data, *, samples: "Table | None" = None, threads: int | None = None, **options: Any) -> "Result":
+def read(data: Data, *, samples: Table | None = None, threads: int | None = None, **options: Any) -> Result:
     """Read and merge any supported inputs. Other keywords are the options of `methylfill import`, in snake_case."""
     from methylfill.result import Result
 
@@ -109,11 +109,11 @@ def read(data: Data, *, samples: "Table | None" = None, threads: int | None = No
 
 
 def impute(
-    data: Data, *, method: str = "boost", samples: "Table | None" = None, threads: int | None = None, **options: Any
-) -> "Result":
+    data: Data, *, method: str = "boost", samples: Table | None = None, threads: int | None = None, **options: Any
+) -> Result:
     """Fill every gap. Other keywords are the options of `methylfill impute`, in snake_case."""
-    from methylfill.impute.stage import fill
-    from methylfill.io.atomic import refuse_overwrite
+    from methylfill.filling.fill import fill
+    from methylfill.formats.writing.atomic import refuse_overwrite
     from methylfill.result import Result
 
     call, sheet = _begin(samples, options | {"method": method}, FillOptions)
@@ -122,9 +122,9 @@ def impute(
         return Result(fill(call.annotated(data, sheet), call[FillOptions]), call.files(data))
 
 
-def clocks(data: Data, *, samples: "Table | None" = None, threads: int | None = None, **options: Any) -> "pd.DataFrame":
+def clocks(data: Data, *, samples: Table | None = None, threads: int | None = None, **options: Any) -> pd.DataFrame:
     """Score clocks, filling the CpGs they need. Other keywords are the options of `methylfill clocks`."""
-    from methylfill.clocks.score import score_clocks
+    from methylfill.scoring.score import score_clocks
 
     call, sheet = _begin(samples, options, ClockOptions, FillOptions)
     with limit_threads(threads):
@@ -132,9 +132,9 @@ def clocks(data: Data, *, samples: "Table | None" = None, threads: int | None = 
         return score_clocks(dataset, call[ClockOptions], call[FillOptions], call[GenomeOptions]).to_pandas()
 
 
-def evaluate(data: Data, *, samples: "Table | None" = None, threads: int | None = None, **options: Any) -> "Ranking":
+def evaluate(data: Data, *, samples: Table | None = None, threads: int | None = None, **options: Any) -> Ranking:
     """Hide measured values and rank methods on them. Other keywords are the options of `methylfill evaluate`."""
-    from methylfill.evaluate.run import evaluate as run
+    from methylfill.evaluation.run import evaluate as run
     from methylfill.result import Ranking
 
     call, sheet = _begin(samples, options, EvaluateOptions, FillOptions)

@@ -6,21 +6,22 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import polars as pl
 
-from methylfill.dataset import Dataset
-from methylfill.io.atomic import refuse_overwrite
-from methylfill.io.layers import layer_frames
-from methylfill.io.write import write
+from methylfill.core.dataset import Dataset
+from methylfill.core.record import Record
+from methylfill.formats.writing.atomic import refuse_overwrite
+from methylfill.formats.writing.layers import layer_frames
+from methylfill.formats.writing.write import write
 from methylfill.report.summary import summary_lines
 
 if TYPE_CHECKING:
     import pandas as pd
     from anndata import AnnData
 
-    from methylfill.evaluate.results import Evaluation
+    from methylfill.evaluation.results import Evaluation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,53 +31,53 @@ class Result:
     dataset: Dataset
     inputs: Sequence[Path] = ()
 
-    def _layer(self, name: str) -> "pd.DataFrame":
+    def _layer(self, name: str) -> pd.DataFrame:
         table = pl.concat(layer_frames(self.dataset, name)).to_pandas().set_index("probe_id")
         return table.set_axis(self.dataset.samples["sample_id"].to_list(), axis="columns")
 
     @property
-    def betas(self) -> "pd.DataFrame":
+    def betas(self) -> pd.DataFrame:
         return self._layer("betas")
 
     @property
-    def source(self) -> "pd.DataFrame":
+    def source(self) -> pd.DataFrame:
         """Per cell: "measured", the kind of gap that was filled, or why it is empty."""
         return self._layer("source")
 
     @property
-    def error(self) -> "pd.DataFrame":
+    def error(self) -> pd.DataFrame:
         """Standard errors: 0 for a measured cell."""
         return self._layer("error")
 
     @property
-    def lower(self) -> "pd.DataFrame":
+    def lower(self) -> pd.DataFrame:
         """The lower end of the 90% interval."""
         return self._layer("lower")
 
     @property
-    def upper(self) -> "pd.DataFrame":
+    def upper(self) -> pd.DataFrame:
         """The upper end of the 90% interval."""
         return self._layer("upper")
 
     @property
-    def samples(self) -> "pd.DataFrame":
+    def samples(self) -> pd.DataFrame:
         return self.dataset.samples.to_pandas().set_index("sample_id")
 
     @property
-    def cpgs(self) -> "pd.DataFrame":
+    def cpgs(self) -> pd.DataFrame:
         return self.dataset.cpgs.to_pandas().set_index("probe_id")
 
     @property
-    def record(self) -> dict[str, Any]:
+    def record(self) -> Record:
         """Methods, options, seeds, expected errors and notices."""
-        return copy.deepcopy(self.dataset.meta)
+        return copy.deepcopy(self.dataset.record)
 
     def write(self, path: str | PathLike[str], *, layer: str = "betas") -> None:
         """The format follows the extension. An .h5ad holds every layer."""
         refuse_overwrite([Path(path)], self.inputs)
         write(self.dataset, Path(path), layer)
 
-    def to_anndata(self) -> "AnnData":
+    def to_anndata(self) -> AnnData:
         """Needs the package anndata."""
         from anndata import read_h5ad
 
@@ -92,14 +93,14 @@ class Result:
 class Ranking:
     """The tables of `methylfill evaluate`."""
 
-    ranking: "pd.DataFrame"
-    breakdown: "pd.DataFrame"
-    components: "pd.DataFrame"
-    clocks: "pd.DataFrame"
+    ranking: pd.DataFrame
+    breakdown: pd.DataFrame
+    components: pd.DataFrame
+    clocks: pd.DataFrame
     text: str
 
     @classmethod
-    def of(cls, found: "Evaluation") -> Self:
+    def of(cls, found: Evaluation) -> Self:
         ranking, breakdown, components, clocks = (
             table.to_pandas() for table in (found.ranking, found.breakdown, found.components, found.clocks)
         )

@@ -5,23 +5,23 @@ import pytest
 from cohorts import annotation_of, betas_of, mae, on_platforms, with_blocks, with_gaps, write_matrix
 from support import dataset_of
 
-from methylfill.dataset import GAP_KINDS, Source
-from methylfill.genome.sites import Sites
-from methylfill.impute.boost import gaussian, ridge
-from methylfill.impute.boost.bands import Spread
-from methylfill.impute.boost.gaussian import fit_gaussians
-from methylfill.impute.boost.network import Lessons, Network
-from methylfill.impute.options import FillOptions
-from methylfill.impute.stage import fill
-from methylfill.simulate.cohort import Cohort
-from methylfill.simulate.options import SimulateOptions
+from methylfill.core.dataset import GAP_KINDS, Source
+from methylfill.core.sites import Sites
+from methylfill.filling.boost import gaussian, ridge
+from methylfill.filling.boost.bands import Spread
+from methylfill.filling.boost.gaussian import fit_gaussians
+from methylfill.filling.boost.network import Lessons, Network
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
+from methylfill.simulation.cohort import Cohort
+from methylfill.simulation.options import SimulateOptions
 
 NO_REFERENCE = FillOptions(reference="none")
 
 
 def coverage(result, truth, kind):
     cells = result.source == kind
-    reach = result.meta["stages"][kind.name.lower()]["interval_multiplier"] * result.error[cells]
+    reach = result.record["stages"][kind.name.lower()]["interval_multiplier"] * result.error[cells]
     return (np.abs(result.betas - truth)[cells] <= reach).mean()
 
 
@@ -40,7 +40,7 @@ def all_kinds():
 @pytest.mark.parametrize("kind", GAP_KINDS)
 def test_intervals_and_expected_errors_are_honest(all_kinds, kind):
     _, truth, result = all_kinds
-    check = result.meta["stages"][kind.name.lower()]["check"]
+    check = result.record["stages"][kind.name.lower()]["check"]
     assert coverage(result, truth, kind) == pytest.approx(0.9, abs=0.04)
     assert check["mae"] == pytest.approx(np.abs(result.betas - truth)[result.source == kind].mean(), rel=0.15)
     assert check["mae"] < check["baseline"]["mae"]
@@ -68,7 +68,7 @@ def test_pure_noise_is_not_predicted(samples):
     truth = np.random.default_rng(0).uniform(0.2, 0.8, (samples, 4000)).astype(np.float32)
     betas = np.where(np.random.default_rng(1).random(truth.shape) < 0.1, np.nan, truth)
     result = fill(dataset_of(betas, **annotation_of(4000)), NO_REFERENCE)
-    (stage,) = result.meta["stages"].values()
+    (stage,) = result.record["stages"].values()
     assert stage["check"]["rmse"] == pytest.approx(truth.std(), rel=0.06)
     assert np.sqrt(np.square(result.betas - truth)[np.isnan(betas)].mean()) == pytest.approx(truth.std(), rel=0.06)
 

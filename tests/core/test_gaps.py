@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import dataset_of
 
-from methylfill.dataset import Source
-from methylfill.genome.sites import Sites
-from methylfill.qc.clustering import cluster_samples
-from methylfill.qc.gaps import find_gaps
+from methylfill.core.clustering import cluster_samples
+from methylfill.core.dataset import Source
+from methylfill.core.gaps import find_gaps
+from methylfill.core.sites import Sites
 
 NA = np.nan
 

@@ -8,10 +8,10 @@ import pytest
 from polars.testing import assert_frame_equal
 from support import dataset_of
 
-from methylfill import grid
-from methylfill.errors import MethylfillError
-from methylfill.io.h5ad import read_h5ad
-from methylfill.io.write import write
+from methylfill.core import grid
+from methylfill.core.errors import MethylfillError
+from methylfill.formats.h5ad.storage import read_h5ad
+from methylfill.formats.writing.write import write
 
 
 def example():
@@ -26,7 +26,7 @@ def example():
         source=np.array([[0, 1, 7], [0, 0, 3]], np.uint8),
         error=np.array([[0, 0.125, 0], [0, 0, 0.25]], np.float32),
         depth=np.array([[12, 0, 0], [30, 7, 0]], np.uint16),
-        meta={"stages": {"sporadic": {"method": "boost", "interval_multiplier": 1.5}}},
+        record={"stages": {"sporadic": {"method": "boost", "interval_multiplier": 1.5}}},
     )
 
 
@@ -36,7 +36,7 @@ def assert_is_the_example(found):
         np.testing.assert_array_equal(getattr(found, layer)[:, :], getattr(expected, layer))
     assert_frame_equal(found.samples, expected.samples)
     assert found.cpgs.rows() == expected.cpgs.rows()
-    assert found.meta == expected.meta
+    assert found.record == expected.record
 
 
 @pytest.mark.parametrize("memory_cells", [grid.MEMORY_CELLS, 1])

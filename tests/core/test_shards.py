@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from cohorts import annotation_of, betas_of, on_platforms, with_blocks, with_gaps
 
-from methylfill.errors import MethylfillError
-from methylfill.impute.options import FillOptions
-from methylfill.impute.shards import fill_shard, gather, split
-from methylfill.impute.stage import fill
+from methylfill.core.errors import MethylfillError
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
+from methylfill.filling.shards import fill_shard, gather, split
 
 OPTIONS = FillOptions(reference="none")
 
@@ -29,7 +29,7 @@ def test_a_sharded_job_equals_the_unsplit_one(parts):
     gathered, whole = gather(cohort(), OPTIONS, parts), fill(cohort(), OPTIONS)
     for layer in ("betas", "source", "error"):
         np.testing.assert_array_equal(getattr(gathered, layer), getattr(whole, layer))
-    assert gathered.meta == whole.meta
+    assert gathered.record == whole.record
 
 
 def test_a_shard_holds_only_its_slice(parts):

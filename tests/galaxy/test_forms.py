@@ -12,10 +12,10 @@ from support import ROOT
 
 from methylfill.cli.main import COMMANDS, build_app
 from methylfill.cli.support import option_groups
-from methylfill.clocks.registry import CLOCKS
-from methylfill.evaluate.options import PROTOCOLS
-from methylfill.genome.platforms import PLATFORMS
-from methylfill.impute.registry import METHODS
+from methylfill.core.platforms import PLATFORMS
+from methylfill.evaluation.options import PROTOCOLS
+from methylfill.filling.registry import METHODS
+from methylfill.scoring.registry import CLOCKS
 
 NO_TOOL = {"impute", "methods", "simulate", "annotation fetch", "shard split", "shard fill", "shard gather"}
 TOOLS = sorted(set(COMMANDS) - NO_TOOL)

@@ -13,7 +13,7 @@ from images import built_image
 from pipeline import EXAMPLE, assert_same_results, config, nextflow, pipeline
 from support import ROOT, shared
 
-from methylfill.io.h5ad import read_h5ad
+from methylfill.formats.h5ad.storage import read_h5ad
 
 pytestmark = pytest.mark.system
 

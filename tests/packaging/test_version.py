@@ -9,7 +9,7 @@ from methylfill import __version__
 
 SCRIPT = runpy.run_path(ROOT / "scripts/set_version.py")
 # These hold other things' versions, or past ones.
-UNRELATED = ("requirements/", "CHANGELOG.md", "src/methylfill/io/", "tests/")
+UNRELATED = ("requirements/", "CHANGELOG.md", "src/methylfill/formats/", "tests/")
 
 
 def test_every_file_states_the_same_version():

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import dataset_of
 
-from methylfill import grid
-from methylfill.errors import MethylfillError
+from methylfill.core import grid
+from methylfill.core.errors import MethylfillError
 from methylfill.qc.filters import apply_filters, complete_cases
 from methylfill.qc.options import FilterOptions
 
@@ -65,8 +65,8 @@ def test_filters_are_off_by_default(two_platforms):
 
 def test_a_sample_is_judged_on_its_own_platform(two_platforms):
     kept = apply_filters(two_platforms, FilterOptions(max_sample_missing=0.2))
-    assert kept.meta["filters"]["dropped_samples"] == {"s7": "large"}
-    assert "Dropped samples: s7." in kept.meta["notices"][0]["message"]
+    assert kept.record["filters"]["dropped_samples"] == {"s7": "large"}
+    assert "Dropped samples: s7." in kept.record["notices"][0]["message"]
     assert apply_filters(two_platforms, FilterOptions(max_sample_missing=0.3)).shape == (8, 100)
 
 
@@ -85,6 +85,6 @@ def test_a_later_stage_does_not_filter_again(two_platforms):
 
 def test_a_second_filter_adds_to_the_record(two_platforms):
     first = apply_filters(two_platforms, FilterOptions(max_sample_missing=0.2))
-    record = apply_filters(first, FilterOptions(max_cpg_missing=0.1)).meta["filters"]
+    record = apply_filters(first, FilterOptions(max_cpg_missing=0.1)).record["filters"]
     assert (list(record["dropped_samples"]), record["dropped_cpgs"]) == (["s7"], 40)
     assert [options["max_cpg_missing"] for options in record["options"]] == [None, 0.1]

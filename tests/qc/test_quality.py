@@ -4,17 +4,17 @@ import pytest
 from polars.testing import assert_frame_equal
 from support import dataset_of, shared
 
-from methylfill import grid
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.impute.stage import fill
-from methylfill.io.options import ReadOptions
-from methylfill.load import load
-from methylfill.phrases import listing, percent
+from methylfill.annotation.options import GenomeOptions
+from methylfill.core import grid
+from methylfill.core.phrases import listing, percent
+from methylfill.core.values import histogram
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
 from methylfill.qc.findings import findings
 from methylfill.qc.quality import check_quality
 from methylfill.qc.tables import TABLES
-from methylfill.qc.values import histogram
+from methylfill.stages.load import load
 
 NA = np.nan
 
@@ -91,7 +91,7 @@ def test_rows_that_a_file_never_listed_are_no_mask():
     betas = bimodal(4)
     betas[:, 1000:] = NA
     entry = {"platform": "450k", "samples": ["s0", "s1", "s2", "s3"], "probes": 1000}
-    assert found_in(dataset_of(betas).with_meta(platforms=[entry])) == {}
+    assert found_in(dataset_of(betas).with_record(platforms=[entry])) == {}
 
 
 @pytest.mark.parametrize(("lost", "level"), [(0.14, "info"), (0.5, "warning")])

@@ -5,13 +5,13 @@ import polars as pl
 import pytest
 from support import dataset_of, shared
 
-from methylfill import grid
-from methylfill.genome.sites import Sites
-from methylfill.impute.options import FillOptions
-from methylfill.impute.stage import fill
+from methylfill.core import grid
+from methylfill.core.sex import FEMALE, MALE, UNKNOWN, infer_sex, sample_sex
+from methylfill.core.sites import Sites
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
 from methylfill.qc.findings import findings
 from methylfill.qc.quality import check_quality
-from methylfill.qc.sex import FEMALE, MALE, UNKNOWN, infer_sex, sample_sex
 
 CHROMS = ["chr1"] * 1000 + ["chrX"] * 400 + ["chrY"] * 60
 

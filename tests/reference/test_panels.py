@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import dataset_of, methylfill
 
-from methylfill import grid
+from methylfill.core import grid
+from methylfill.core.dataset import Source
+from methylfill.core.errors import MethylfillError
+from methylfill.core.name_matching import match
+from methylfill.core.sex import FEMALE, MALE, UNKNOWN
 from methylfill.data.bundled import bundled
-from methylfill.dataset import Source
-from methylfill.errors import MethylfillError
-from methylfill.io.write import write
-from methylfill.qc.sex import FEMALE, MALE, UNKNOWN
-from methylfill.reference.align import match
+from methylfill.formats.writing.write import write
 from methylfill.reference.build import build_panel
 from methylfill.reference.load import load_panel
 
@@ -62,7 +62,7 @@ def test_a_panel_of_format_1_still_opens():
 
 
 def test_a_newer_panel_is_refused(tmp_path):
-    write(build_panel(cohort(), 2).with_meta(panel={"version": 2}), tmp_path / "panel.h5ad")
+    write(build_panel(cohort(), 2).with_record(panel={"version": 2}), tmp_path / "panel.h5ad")
     with pytest.raises(MethylfillError, match="newer format"):
         load_panel(str(tmp_path / "panel.h5ad"), cohort())
 
@@ -124,14 +124,14 @@ def test_any_matrix_serves_as_its_panel_would(tmp_path):
 
 def test_sites_meet_probes_by_position_on_the_same_build_only(tmp_path):
     places = {"chrom": ["chr1", "chr1"], "pos": [100, 200]}
-    sites = dataset_of([[0.25, 0.5]], probe_id=["chr1:100", "chr1:200"], **places).with_meta(genome="hg38")
+    sites = dataset_of([[0.25, 0.5]], probe_id=["chr1:100", "chr1:200"], **places).with_record(genome="hg38")
     write(build_panel(sites, 1), tmp_path / "panel.h5ad")
     probes = asking_for(*PROBES[:2], chrom=["chr1", "chr1"], pos=[200, 300])
     np.testing.assert_array_equal(
-        load_panel(str(tmp_path / "panel.h5ad"), probes.with_meta(genome="hg38")).betas, [[0.5, NAN]]
+        load_panel(str(tmp_path / "panel.h5ad"), probes.with_record(genome="hg38")).betas, [[0.5, NAN]]
     )
     with pytest.raises(MethylfillError, match="on hg38 and the data are on hg19"):
-        load_panel(str(tmp_path / "panel.h5ad"), sites.with_meta(genome="hg19"))
+        load_panel(str(tmp_path / "panel.h5ad"), sites.with_record(genome="hg19"))
     with pytest.raises(MethylfillError, match="none of the data's CpGs"):
         load_panel(str(tmp_path / "panel.h5ad"), probes)
 

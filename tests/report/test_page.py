@@ -10,11 +10,10 @@ from matplotlib.colors import to_rgba
 from matplotlib.image import imread
 from support import ROOT, dataset_of
 
-from methylfill.clocks.registry import CLOCKS
-from methylfill.impute.options import FillOptions
-from methylfill.impute.registry import METHODS
-from methylfill.impute.stage import fill
-from methylfill.io.h5ad import read_h5ad
+from methylfill.filling.fill import fill
+from methylfill.filling.options import FillOptions
+from methylfill.filling.registry import METHODS
+from methylfill.formats.h5ad.storage import read_h5ad
 from methylfill.qc.quality import check_quality
 from methylfill.report.figures import KIND_COLOURS
 from methylfill.report.filled import compare
@@ -22,6 +21,7 @@ from methylfill.report.gap_map import gap_map
 from methylfill.report.methods import describe_methods
 from methylfill.report.page import render
 from methylfill.report.summary import notices
+from methylfill.scoring.registry import CLOCKS
 
 EXAMPLE = ROOT / "assets" / "example"
 
@@ -40,10 +40,10 @@ def cohort(samples=10, cpgs=600):
 
 
 def test_the_page_leads_with_what_was_filled(result):
-    meta, text = read_h5ad(result / "betas.h5ad").meta, words((result / "report.html").read_text())
-    filled, check = sum(meta["cells"][kind] for kind in meta["stages"]), meta["stages"]["block"]["check"]
+    record, text = read_h5ad(result / "betas.h5ad").record, words((result / "report.html").read_text())
+    filled, check = sum(record["cells"][kind] for kind in record["stages"]), record["stages"]["block"]["check"]
     assert text.startswith(f"{filled:,} values filled")
-    row = f"{meta['cells']['block']:,} boost {check['mae']:.3f} {check['baseline']['mae']:.3f} baseline"
+    row = f"{record['cells']['block']:,} boost {check['mae']:.3f} {check['baseline']['mae']:.3f} baseline"
     order = [row, "What needs attention", "may have failed", "Where the gaps were", "Overlap between platforms"]
     order += ["Filled against measured", "Open sea", "on PC1", "Mean 90% interval", CLOCKS["hannum"].citation]
     places = [text.index(part) for part in order]

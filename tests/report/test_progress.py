@@ -7,12 +7,12 @@ import sys
 
 from support import dataset_of
 
-from methylfill import progress
+from methylfill.core import progress
 from methylfill.report.summary import print_summary
 
 SCRIPT = """
 import sys
-from methylfill import progress
+from methylfill.core import progress
 with progress.show(), progress.step("Reading [/red]a.tsv", 4) as advance, progress.step("Inner"):
     advance(4)
 print("rich" in sys.modules)

@@ -7,10 +7,11 @@ import polars as pl
 import pytest
 from support import ROOT
 
-from methylfill import grid, workflow
-from methylfill.errors import MethylfillError
-from methylfill.io.h5ad import read_h5ad
-from methylfill.io.text import read_table
+from methylfill.core import grid
+from methylfill.core.errors import MethylfillError
+from methylfill.formats.h5ad.storage import read_h5ad
+from methylfill.formats.small_tables import read_table
+from methylfill.stages import workflow
 
 EXAMPLE = ROOT / "assets" / "example"
 QUICK = ("--method", "constant", "--clocks", "none")
@@ -35,11 +36,11 @@ def test_a_run_writes_its_files_and_nothing_else(result):
 
 
 def test_the_summary_table_has_the_record_and_the_warnings(result):
-    meta, summary = read_h5ad(result / "betas.h5ad").meta, read_table(result / "summary.tsv")
+    record, summary = read_h5ad(result / "betas.h5ad").record, read_table(result / "summary.tsv")
     facts = {(section, item): value for section, item, value in summary.rows()}
-    assert int(facts["cells", "block"]) == meta["cells"]["block"] > 0
+    assert int(facts["cells", "block"]) == record["cells"]["block"] > 0
     assert facts["block", "method"] == "boost"
-    assert float(facts["block", "expected_mae"]) == pytest.approx(meta["stages"]["block"]["check"]["mae"], abs=1e-4)
+    assert float(facts["block", "expected_mae"]) == pytest.approx(record["stages"]["block"]["check"]["mae"], abs=1e-4)
     assert {("warning", "failed-samples"), ("warning", "confounded:<script>site")} <= set(facts)
 
 

@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - conda-forge::python=3.12
+  - conda-forge::python=3.14
   - conda-forge::pip
   - pip:
       - --editable ../../..[dnn]

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.support import Inputs, protect_inputs
-from methylfill.evaluate.options import EvaluateOptions
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.io.options import ReadOptions
+from methylfill.evaluation.options import EvaluateOptions
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
 
 Outdir = Annotated[Path | None, typer.Option(help="A folder for the tables: ranking, breakdown, components, clocks.")]
 
@@ -24,9 +24,9 @@ def evaluate(
     outdir: Outdir = None,
 ) -> None:
     """Hide measured values, and rank methods by how well they restore them."""
-    from methylfill.evaluate.results import TABLES
-    from methylfill.evaluate.run import evaluate as rank
-    from methylfill.load import load_annotated
+    from methylfill.evaluation.results import TABLES
+    from methylfill.evaluation.run import evaluate as rank
+    from methylfill.stages.load import load_annotated
 
     if outdir:
         protect_inputs([outdir / f"{name}.tsv" for name in TABLES], inputs, [filling, reading, genome])

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.support import Inputs, Output
-from methylfill.genome.options import GenomeOptions
-from methylfill.io.options import ExportOptions, ReadOptions
-from methylfill.io.write import check_layer, check_output, write
+from methylfill.formats.options import ExportOptions, ReadOptions
+from methylfill.formats.writing.write import check_layer, check_output, write
 from methylfill.qc.options import FilterOptions
 
 
@@ -14,9 +14,9 @@ def import_files(
 ) -> None:
     """Read any supported files, and write them as one matrix."""
     check_output(output)
-    from methylfill.load import load
     from methylfill.qc.filters import apply_filters
     from methylfill.report.summary import print_summary
+    from methylfill.stages.load import load
 
     dataset = apply_filters(load(inputs, reading, genome), filtering)
     write(dataset, output)
@@ -26,7 +26,7 @@ def import_files(
 def export(inputs: Inputs, output: Output, writing: ExportOptions, reading: ReadOptions, genome: GenomeOptions) -> None:
     """Write a result's values, or their sources or errors, as a table."""
     check_layer(output, writing.layer)
-    from methylfill.load import load
+    from methylfill.stages.load import load
 
     write(load(inputs, reading, genome), output, writing.layer)
 

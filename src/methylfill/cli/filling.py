@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.support import Inputs, Output
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.impute.registry import METHODS
-from methylfill.io.options import ReadOptions
-from methylfill.io.write import check_output, write
-from methylfill.options import option
+from methylfill.core.options import option
+from methylfill.filling.options import FillOptions
+from methylfill.filling.registry import METHODS
+from methylfill.formats.options import ReadOptions
+from methylfill.formats.writing.write import check_output, write
 from methylfill.qc.options import FilterOptions
 
 if TYPE_CHECKING:
-    from methylfill.dataset import Dataset
+    from methylfill.core.dataset import Dataset
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class OsmiOptions(FillOptions):
     method: str = option("osmi", "Fills every kind of gap that it can; boost fills the rest.", choices=list(METHODS))
 
 
-def finish(filled: "Dataset", output: Path) -> None:
+def finish(filled: Dataset, output: Path) -> None:
     from methylfill.report.summary import print_summary
 
     write(filled, output)
@@ -47,9 +47,9 @@ def _command(options: type[FillOptions], stages: int, description: str) -> Calla
         genome: GenomeOptions,
     ) -> None:
         check_output(output)
-        from methylfill.dataset import GAP_KINDS
-        from methylfill.impute.stage import fill
-        from methylfill.load import load_annotated
+        from methylfill.core.dataset import GAP_KINDS
+        from methylfill.filling.fill import fill
+        from methylfill.stages.load import load_annotated
 
         finish(fill(load_annotated(inputs, reading, genome, filtering), filling, GAP_KINDS[:stages]), output)
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from methylfill.impute.registry import METHODS, Method
-from methylfill.options import flag
+from methylfill.core.options import flag
+from methylfill.filling.registry import METHODS, Method
 
 COLUMNS = ("method", "gaps", "needs", "summary", "options", "citation")
 

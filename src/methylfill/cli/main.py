@@ -23,7 +23,7 @@ from methylfill.cli import (
     simulation,
 )
 from methylfill.cli.support import as_command
-from methylfill.errors import MethylfillError
+from methylfill.core.errors import MethylfillError
 
 OUT_OF_MEMORY = 137  # As if the kernel had killed it, so that workflow engines retry with more.
 

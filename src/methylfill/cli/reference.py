@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.support import Inputs
-from methylfill.genome.options import GenomeOptions
-from methylfill.io.options import ReadOptions
-from methylfill.io.write import check_output, write
+from methylfill.formats.options import ReadOptions
+from methylfill.formats.writing.write import check_output, write
 from methylfill.reference.options import PanelOptions
 
 
@@ -21,9 +21,9 @@ def build(
     genome: GenomeOptions,
 ) -> None:
     """Make a panel for --reference from your own cohort."""
-    from methylfill.load import load_annotated
-    from methylfill.phrases import count
+    from methylfill.core.phrases import count
     from methylfill.reference.build import build_panel
+    from methylfill.stages.load import load_annotated
 
     check_output(output, (".h5ad",))
     cohort = load_annotated(inputs, reading, genome)

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.support import Inputs, protect_inputs
-from methylfill.clocks.options import ClockOptions
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.io.options import ReadOptions
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
 from methylfill.qc.options import FilterOptions
 from methylfill.report.options import ReportOptions, RunOptions
+from methylfill.scoring.options import ClockOptions
 
 
 def run(
@@ -26,9 +26,9 @@ def run(
     genome: GenomeOptions,
 ) -> None:
     """Do everything: check quality, fill every gap, score the clocks and write a report."""
-    from methylfill import workflow
-    from methylfill.clocks.table import describe_scores
     from methylfill.report.summary import print_summary
+    from methylfill.scoring.table import describe_scores
+    from methylfill.stages import workflow
 
     protect_inputs(workflow.run_files(outdir), inputs, [filling, scoring, reading, genome])
     dataset, scores = workflow.run(
@@ -52,9 +52,9 @@ def qc(
     genome: GenomeOptions,
 ) -> None:
     """Count the gaps, find platforms and failed samples, and check the sample sheet."""
-    from methylfill import workflow
     from methylfill.qc.findings import describe_gaps, with_findings
     from methylfill.report.summary import print_summary
+    from methylfill.stages import workflow
 
     protect_inputs(workflow.qc_files(folder), inputs, [reading, genome])
     quality = workflow.qc(inputs, folder, filters, reading, genome)
@@ -69,9 +69,9 @@ def report(
     genome: GenomeOptions,
 ) -> None:
     """Write a self-contained page on a matrix, filled or not."""
-    from methylfill import workflow
     from methylfill.qc.findings import with_findings
     from methylfill.report.summary import print_summary
+    from methylfill.stages import workflow
 
     protect_inputs(workflow.report_files(output, reporting), inputs, [reporting, reading, genome])
     print_summary(with_findings(workflow.report(inputs, output, reporting, reading, genome)), [output])

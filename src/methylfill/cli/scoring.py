@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.support import Inputs, protect_inputs
-from methylfill.clocks.options import ClockOptions
-from methylfill.clocks.registry import CLOCKS
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.io.options import ReadOptions
-from methylfill.io.write import TABLE_EXTENSIONS, check_output, write_table
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
+from methylfill.formats.writing.write import TABLE_EXTENSIONS, check_output, write_table
+from methylfill.scoring.options import ClockOptions
+from methylfill.scoring.registry import CLOCKS
 
 
 def _list_clocks(asked: bool) -> None:
@@ -42,17 +42,17 @@ def clocks(
     ] = False,
 ) -> None:
     """Score epigenetic clocks, filling the CpGs that they lack."""
-    from methylfill.clocks.ages import FILES, age_tables
-    from methylfill.clocks.score import score_clocks
-    from methylfill.clocks.table import describe_scores
-    from methylfill.load import load_annotated
-    from methylfill.progress import printable
+    from methylfill.core.progress import printable
+    from methylfill.scoring.ages import FILES, age_tables
+    from methylfill.scoring.score import score_clocks
+    from methylfill.scoring.table import describe_scores
+    from methylfill.stages.load import load_annotated
 
     check_output(output, TABLE_EXTENSIONS)
     protect_inputs([ages / name for name in FILES] if ages else [], inputs, [scoring, filling, reading, genome])
     dataset = load_annotated(inputs, reading, genome)
     scores = score_clocks(dataset, scoring, filling, genome)
-    lines = [notice["message"] for notice in dataset.meta.get("notices", []) if notice["level"] == "warning"]
+    lines = [notice["message"] for notice in dataset.record.get("notices", []) if notice["level"] == "warning"]
     lines += describe_scores(scores)
     if ages and (tables := age_tables(dataset, scores, scoring)):
         tables.write(ages)

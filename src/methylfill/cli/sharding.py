@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.cli.filling import finish
 from methylfill.cli.support import Inputs, Output, protect_inputs
-from methylfill.genome.options import GenomeOptions
-from methylfill.impute.options import FillOptions
-from methylfill.io.options import ReadOptions
-from methylfill.io.write import check_output
+from methylfill.filling.options import FillOptions
+from methylfill.formats.options import ReadOptions
+from methylfill.formats.writing.write import check_output
 from methylfill.qc.options import FilterOptions
 
 
@@ -25,8 +25,8 @@ def split(
     genome: GenomeOptions,
 ) -> None:
     """Fit boost once, and cut the matrix into shards."""
-    from methylfill.impute.shards import split
-    from methylfill.load import load_annotated
+    from methylfill.filling.shards import split
+    from methylfill.stages.load import load_annotated
 
     written = split(load_annotated(inputs, reading, genome, filtering), filling, shards, output)
     typer.echo(f"Wrote the model and {written} of the {shards} shards asked for to {output}", err=True)
@@ -38,7 +38,7 @@ def fill(
     output: Annotated[Path, typer.Option("--output", "-o", help="The file to write: part-NNNN.npz.")],
 ) -> None:
     """Fill one shard."""
-    from methylfill.impute.shards import fill_shard
+    from methylfill.filling.shards import fill_shard
 
     protect_inputs([output], [shard, model], [])
     fill_shard(shard, model, output)
@@ -55,8 +55,8 @@ def gather(
 ) -> None:
     """Put the filled shards into the matrix. Give the inputs and options of the split."""
     check_output(output)
-    from methylfill.impute.shards import gather
-    from methylfill.load import load_annotated
+    from methylfill.filling.shards import gather
+    from methylfill.stages.load import load_annotated
 
     finish(gather(load_annotated(inputs, reading, genome, filtering), filling, parts), output)
 

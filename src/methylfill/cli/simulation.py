@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from methylfill.simulate.options import SimulateOptions
+from methylfill.simulation.options import SimulateOptions
 
 
 def simulate(outdir: Annotated[Path, typer.Option(help="The folder to write into.")], options: SimulateOptions) -> None:
     """Invent a cohort with gaps, for tests and timing."""
-    from methylfill.simulate.write import write_cohort
+    from methylfill.simulation.write import write_cohort
 
     for name in write_cohort(options, outdir):
         typer.echo(outdir / name)

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 import typer
 
-from methylfill import progress
-from methylfill.errors import MethylfillError
-from methylfill.io.atomic import refuse_overwrite
-from methylfill.options import OptionGroup, flag
-from methylfill.parallel import keep_freed_memory, limit_threads, size_library_pools
+from methylfill.core import progress
+from methylfill.core.errors import MethylfillError
+from methylfill.core.options import OptionGroup, flag
+from methylfill.core.parallel import keep_freed_memory, limit_threads, size_library_pools
+from methylfill.formats.writing.atomic import refuse_overwrite
 
 Inputs = Annotated[
     list[Path], typer.Argument(metavar="INPUT...", help="Data files or folders, merged into one matrix.")

@@ -1,20 +1,22 @@
 """The CpGs of several datasets as one list: probes in the order they first appear, then sites along the genome."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import Dataset
-from methylfill.errors import MethylfillError
-from methylfill.genome.annotate import HOW_TO_ANNOTATE, STATE_GENOME, annotate
-from methylfill.genome.builds import check_fit, one_build
-from methylfill.genome.matching import match_sites
-from methylfill.genome.options import GenomeOptions
-from methylfill.genome.places import disagree, has, overlay, places_from, stored_places
-from methylfill.genome.platforms import SEQUENCING
-from methylfill.genome.positions import (
+from methylfill.annotation.annotate import HOW_TO_ANNOTATE, STATE_GENOME, annotate
+from methylfill.annotation.builds import check_fit, one_build
+from methylfill.annotation.matching import match_sites
+from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.places import disagree, has, overlay, places_from, stored_places
+from methylfill.annotation.renames import NEWER, at_same_position
+from methylfill.annotation.tables import read_annotation
+from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
+from methylfill.core.grid import Ints, spans
+from methylfill.core.platforms import SEQUENCING
+from methylfill.core.positions import (
     NAMES_AT_ONCE,
     all_chromosomes,
     all_sites,
@@ -22,10 +24,8 @@ from methylfill.genome.positions import (
     places_of,
     positions_in_names,
 )
-from methylfill.genome.probes import PROBE, cg_ids, is_mouse, rows_of
-from methylfill.genome.renames import NEWER, at_same_position
-from methylfill.genome.tables import read_annotation
-from methylfill.grid import Ints, spans
+from methylfill.core.probes import PROBE, cg_ids, is_mouse, rows_of
+from methylfill.core.record import AnnotationRecord, Record
 from methylfill.merging.prepare import title, with_renames
 
 
@@ -34,12 +34,12 @@ class Alignment:
     parts: list[Dataset]
     cpgs: pl.DataFrame
     columns: list[Ints]  # For each part, where each of its CpGs goes; -1 if it is dropped.
-    meta: dict[str, Any]  # `genome` and `annotation`, as they hold for the joined list.
+    record: Record  # `genome` and `annotation`, as they hold for the joined list.
     joined: int | None  # Probes that a sequenced site sits on; None unless there are both probes and sites.
 
 
 def align(parts: list[Dataset], options: GenomeOptions) -> Alignment:
-    build = one_build({"--genome": options.build} | {title(part): part.meta.get("genome") for part in parts})
+    build = one_build({"--genome": options.build} | {title(part): part.record.get("genome") for part in parts})
     parts = _unify_names(parts, options) if options.annotation else parts
     sites = [_sites(part) for part in parts]
     lists = [
@@ -64,7 +64,7 @@ def align(parts: list[Dataset], options: GenomeOptions) -> Alignment:
 
 def _is_sequenced(part: Dataset) -> bool:
     """Whether every row is a site. Those of sequenced samples are probes once they have met an array or a target."""
-    return part.meta["platforms"][0]["platform"] == SEQUENCING and all_sites(part.cpgs["probe_id"])
+    return part.record["platforms"][0]["platform"] == SEQUENCING and all_sites(part.cpgs["probe_id"])
 
 
 def _sites(part: Dataset) -> pl.DataFrame | None:
@@ -101,7 +101,7 @@ def _unify_names(parts: list[Dataset], options: GenomeOptions) -> list[Dataset]:
     annotation = read_annotation(options.annotation, options.build)
 
     def is_newer(number: int) -> bool:
-        return any(entry["suffixed"] or entry["platform"] in NEWER for entry in parts[number].meta["platforms"])
+        return any(entry["suffixed"] or entry["platform"] in NEWER for entry in parts[number].record["platforms"])
 
     parts, seen = list(parts), pl.DataFrame(schema={"probe_id": pl.String})
     for age, number in enumerate(sorted(range(len(parts)), key=is_newer)):
@@ -122,13 +122,14 @@ def _locate(
 ) -> pl.DataFrame:
     """The probes with their positions, on the build of the sites."""
     for part in parts:
-        if not (options.genome or part.meta.get("genome")) and _sites(part) is not None:
+        if not (options.genome or part.record.get("genome")) and _sites(part) is not None:
             raise MethylfillError(f"{title(part)}: its sites are joined to array probes by position. {STATE_GENOME}")
     cpgs, record = _carry_columns(parts, probes, columns)
-    meta = {"genome": build, "annotation": record, "platforms": [e for part in parts for e in part.meta["platforms"]]}
-    unmeasured = Dataset(np.empty((0, cpgs.height), np.float32), parts[0].samples.clear(), cpgs, meta=meta)
+    platforms = [entry for part in parts for entry in part.record["platforms"]]
+    joined = Record(genome=build, annotation=record, platforms=platforms)
+    unmeasured = Dataset(np.empty((0, cpgs.height), np.float32), parts[0].samples.clear(), cpgs, record=joined)
     located = annotate(unmeasured, options)
-    one_build({"the sequenced sites": build, "the probes": located.meta["genome"]})
+    one_build({"the sequenced sites": build, "the probes": located.record["genome"]})
     if not has(located.cpgs, "pos"):
         raise MethylfillError(
             f"Sequenced sites are joined to array probes by position, and no probe has one. {HOW_TO_ANNOTATE}"
@@ -178,12 +179,12 @@ def _add_sites(parts: list[Dataset], sites: list[pl.DataFrame | None], columns: 
 
 def _carry_columns(
     parts: list[Dataset], cpgs: pl.DataFrame, columns: list[Ints]
-) -> tuple[pl.DataFrame, dict[str, Any]]:
+) -> tuple[pl.DataFrame, AnnotationRecord]:
     """Keep what the parts know of their CpGs. `partial` tells `annotate` that some probes are still to be looked up."""
-    record: dict[str, Any] = {"files": [], "strand": None, "partial": False}
+    record: AnnotationRecord = {"files": [], "strand": None, "partial": False}
     ids, known = cpgs["probe_id"], cpgs.drop("probe_id")
     for part, its_columns in zip(parts, columns, strict=True):
-        its = part.meta.get("annotation", {})
+        its = part.record.get("annotation", {})
         record["files"] = record["files"] + its.get("files", [])
         only_sites = _is_sequenced(part)
         record["partial"] |= its.get("partial", False) or not (only_sites or has(part.cpgs, "pos"))

@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import polars as pl
 
-from methylfill.dataset import Dataset
-from methylfill.genome.options import GenomeOptions
-from methylfill.genome.platforms import SEQUENCING
-from methylfill.genome.positions import all_sites
-from methylfill.genome.probes import collapse, detect_platform, without_suffixes
-from methylfill.genome.renames import find_renames, rename
-from methylfill.genome.sites import NOT_METHYLATION
+from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.renames import find_renames, rename
+from methylfill.core.dataset import Dataset
+from methylfill.core.platforms import SEQUENCING
+from methylfill.core.positions import all_sites
+from methylfill.core.probes import collapse, detect_platform, without_suffixes
+from methylfill.core.sites import NOT_METHYLATION
 
 
 def prepare(part: Dataset, options: GenomeOptions) -> Dataset:
-    """`meta["platforms"]` then describes the file: its `platform` (None if unknown), its `samples`, the number of
+    """`record["platforms"]` then describes the file: its `platform` (None if unknown), its `samples`, the number of
     methylation `probes` that it lists, and whether its ids were `suffixed`. A prepared dataset comes back as it is.
     """
-    if "platforms" in part.meta:
+    if "platforms" in part.record:
         return part
     rows = part.shape[1]
     name: str | None
@@ -35,11 +35,11 @@ def prepare(part: Dataset, options: GenomeOptions) -> Dataset:
         message = f"{title(part)}: replicates were averaged, which made {part.shape[1]:,} CpGs of {rows:,} rows."
         part = part.with_notice("replicates", message, "info")
     samples = part.samples["sample_id"].to_list()
-    return part.with_meta(platforms=[{"platform": name, "samples": samples, "probes": probes, "suffixed": suffixed}])
+    return part.with_record(platforms=[{"platform": name, "samples": samples, "probes": probes, "suffixed": suffixed}])
 
 
 def title(part: Dataset) -> str:
-    files = [str(entry["file"]) for entry in part.meta.get("inputs", [])]
+    files = [str(entry["file"]) for entry in part.record.get("inputs", [])]
     return "The input" if not files else files[0] + (f" and {len(files) - 1} more" if len(files) > 1 else "")
 
 

@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import Dataset, Source
-from methylfill.errors import MethylfillError
-from methylfill.genome.platforms import PLATFORMS, SEQUENCING
-from methylfill.genome.probes import cg_ids, is_whole
-from methylfill.grid import sample_blocks
-from methylfill.io.sheet import join_sheet
+from methylfill.core.clustering import cluster_samples
+from methylfill.core.dataset import Dataset, Source
+from methylfill.core.errors import MethylfillError
+from methylfill.core.gaps import CLUSTERED_CPGS
+from methylfill.core.grid import sample_blocks
+from methylfill.core.phrases import count
+from methylfill.core.platforms import PLATFORMS, SEQUENCING
+from methylfill.core.probes import cg_ids, is_whole
+from methylfill.formats.samples.sheet import join_sheet
 from methylfill.merging.prepare import title
-from methylfill.phrases import count
-from methylfill.qc.clustering import cluster_samples
-from methylfill.qc.gaps import CLUSTERED_CPGS
 
 
 def _platform(part: Dataset) -> str | None:
-    names = {entry["platform"] for entry in part.meta["platforms"]}
+    names = {entry["platform"] for entry in part.record["platforms"]}
     return names.pop() if len(names) == 1 else None
 
 
@@ -50,8 +50,10 @@ def name_pairs(parts: list[Dataset]) -> list[Dataset]:
             )
         pair = pl.when(pl.col("sample_id").is_in(list(names))).then("sample_id")
         samples = part.samples.with_columns(pl.col("sample_id").replace(names), pair=pl.coalesce(pair, "^pair$"))
-        entries = [entry | {"samples": [names.get(s, s) for s in entry["samples"]]} for entry in part.meta["platforms"]]
-        renamed.append(replace(part, samples=samples).with_meta(platforms=entries))
+        entries = [
+            entry | {"samples": [names.get(s, s) for s in entry["samples"]]} for entry in part.record["platforms"]
+        ]
+        renamed.append(replace(part, samples=samples).with_record(platforms=entries))
     example = renamed[next(iter(paired.values()))[0]].samples.drop_nulls("pair")["sample_id"][0]
     message = f"On more than one platform, with a name for each, such as {example}: {count(len(paired), 'sample')}."
     return [renamed[0].with_notice("paired", message, "info"), *renamed[1:]]
@@ -111,7 +113,7 @@ def add_sheet(dataset: Dataset, sheet: Any, ignore_extra: bool = False) -> Datas
     try:
         return join_sheet(dataset, sheet, ignore_extra)
     except MethylfillError:
-        if not any(notice["code"] == "paired" for notice in dataset.meta.get("notices", [])):
+        if not any(notice["code"] == "paired" for notice in dataset.record.get("notices", [])):
             raise
     people = samples.select(sample_id=pl.coalesce("pair", "sample_id"))
     distinct = people.unique(maintain_order=True)
@@ -124,4 +126,4 @@ def add_sheet(dataset: Dataset, sheet: Any, ignore_extra: bool = False) -> Datas
         raise MethylfillError(f"The sample sheet gives platforms, so it must list a paired sample {remedy}.")
     rows = people.join(joined.samples, "sample_id", "left", maintain_order="left").drop("sample_id")
     known = [row.fill_null(samples[row.name]) if samples.schema.get(row.name) == row.dtype else row for row in rows]
-    return replace(dataset, samples=samples.with_columns(known), meta=joined.meta)
+    return replace(dataset, samples=samples.with_columns(known), record=joined.record)

@@ -1,13 +1,14 @@
 """Stream the samples of aligned datasets into one matrix."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import Dataset, Source
-from methylfill.genome.probes import layers_of
-from methylfill.grid import Grid, allocate, sample_blocks
+from methylfill.core.dataset import Dataset, Source
+from methylfill.core.grid import Grid, allocate, sample_blocks
+from methylfill.core.probes import layers_of
+from methylfill.core.record import Notice, Record
 from methylfill.merging.align import Alignment
 
 # Each layer's type, and its value where a sample has no such CpG.
@@ -22,14 +23,14 @@ LAYERS: dict[str, tuple[Any, float]] = {
 def stack(alignment: Alignment, samples: pl.DataFrame) -> Dataset:
     present = {name for part in alignment.parts for name in layers_of(part)}
     layers = {name: _stack_layer(alignment, name, samples.height) for name in LAYERS if name in present}
-    dataset = Dataset(samples=samples, cpgs=alignment.cpgs, meta=_merged_meta(alignment), **layers)
+    dataset = Dataset(samples=samples, cpgs=alignment.cpgs, record=_merged_record(alignment), **layers)
     if alignment.joined is None:
         return dataset
     if alignment.joined == 0:
         message = "No sequenced site sits on an array probe, so the two share no CpG. Check --genome."
         return dataset.with_notice("joined", message)
     message = (
-        f"Sequenced sites were joined to {alignment.joined:,} array probes by position, on {dataset.meta['genome']}."
+        f"Sequenced sites were joined to {alignment.joined:,} array probes by position, on {dataset.record['genome']}."
     )
     return dataset.with_notice("joined", message, "info")
 
@@ -54,21 +55,21 @@ def _stack_layer(alignment: Alignment, name: str, height: int) -> Grid:
     return stacked
 
 
-def _merged_meta(alignment: Alignment) -> dict[str, Any]:
+def _merged_record(alignment: Alignment) -> Record:
     """Lists are joined. Of anything else, the first part that has it speaks for all."""
-    meta: dict[str, Any] = {}
+    merged: dict[str, Any] = {}
     for part in alignment.parts:
-        for key, value in part.meta.items():
+        for key, value in part.record.items():
             if isinstance(value, list):
-                meta[key] = meta.get(key, []) + value
+                merged[key] = merged.get(key, []) + value
             elif key == "stages":
-                meta[key] = value | meta.get(key, {})
+                merged[key] = value | merged.get(key, {})
             elif key != "cells":  # Those counts were of another matrix.
-                meta.setdefault(key, value)
-    notices: dict[str, dict[str, Any]] = {}
-    for notice in meta.get("notices", []):
+                merged.setdefault(key, value)
+    notices: dict[str, Notice] = {}
+    for notice in merged.get("notices", []):
         code = notice["code"]
         if notices.setdefault(code, notice)["message"] != notice["message"]:
             code = f"{code}-{len(notices)}"
             notices[code] = notice | {"code": code}
-    return meta | alignment.meta | {"notices": list(notices.values())}
+    return cast(Record, merged) | alignment.record | {"notices": list(notices.values())}

@@ -7,29 +7,30 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import Dataset
-from methylfill.errors import MethylfillError
-from methylfill.genome import columns
-from methylfill.genome.lookup import published
-from methylfill.genome.options import GenomeOptions
-from methylfill.genome.platforms import PLATFORMS, Platform, platform_named
-from methylfill.genome.probes import CPG
-from methylfill.genome.sites import NOT_METHYLATION
-from methylfill.genome.tables import NO_DATA, describe, first_lines, read_annotation, read_columns, read_lines
-from methylfill.io.containers import unwrap
-from methylfill.io.source import Source
+from methylfill.annotation import columns
+from methylfill.annotation.lookup import published
+from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.tables import NO_DATA, describe, first_lines, read_annotation, read_columns, read_lines
+from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
+from methylfill.core.platforms import PLATFORMS, Platform, platform_named
+from methylfill.core.probes import CPG
+from methylfill.core.record import Record, TargetRecord
+from methylfill.core.sites import NOT_METHYLATION
+from methylfill.formats.containers import unwrap
 from methylfill.merging.align import align
 from methylfill.merging.prepare import prepare
 from methylfill.merging.stack import stack
+from methylfill.text.input_file import InputFile
 
 
-def identify(target: str) -> dict[str, str]:
+def identify(target: str) -> TargetRecord:
     """What a result records of its target."""
     if platform := platform_named(target):
         return {"name": platform.name}
     if not Path(target).is_file():
         raise MethylfillError(f"--target {target} is neither a file nor one of: {', '.join(PLATFORMS)}.")
-    return describe(Path(target))
+    return TargetRecord(**describe(Path(target)))
 
 
 def read_target(options: GenomeOptions) -> Dataset:
@@ -39,10 +40,10 @@ def read_target(options: GenomeOptions) -> Dataset:
     ids = _platform_ids(platform, options) if platform else _listed_ids(Path(options.target))
     cpgs = ids.filter(~ids.str.contains(NOT_METHYLATION)).to_frame("probe_id")
     samples = pl.DataFrame(schema={"sample_id": pl.String})
-    meta = {"inputs": [{"file": f"--target {name}"}]}
-    wanted = prepare(Dataset(np.empty((0, cpgs.height), np.float32), samples, cpgs, meta=meta), options)
-    entry = wanted.meta["platforms"][0] | ({"platform": platform.name} if platform else {})
-    return wanted.with_meta(platforms=[entry])
+    record = Record(inputs=[{"file": f"--target {name}"}])
+    wanted = prepare(Dataset(np.empty((0, cpgs.height), np.float32), samples, cpgs, record=record), options)
+    entry = wanted.record["platforms"][0] | ({"platform": platform.name} if platform else {})
+    return wanted.with_record(platforms=[entry])
 
 
 def add_target(dataset: Dataset, wanted: Dataset, options: GenomeOptions) -> Dataset:
@@ -50,12 +51,12 @@ def add_target(dataset: Dataset, wanted: Dataset, options: GenomeOptions) -> Dat
     alignment = align([dataset, wanted], options)
     part, its_columns = alignment.parts[0], alignment.columns[0]
     record = identify(options.target) | {
-        "platform": wanted.meta["platforms"][0]["platform"],
+        "platform": wanted.record["platforms"][0]["platform"],
         "added": alignment.cpgs.height - int((its_columns >= 0).sum()),
     }
     if alignment.cpgs["probe_id"].equals(part.cpgs["probe_id"]):
-        return part.with_meta(target=record)
-    return stack(replace(alignment, parts=[part], columns=[its_columns]), part.samples).with_meta(target=record)
+        return part.with_record(target=record)
+    return stack(replace(alignment, parts=[part], columns=[its_columns]), part.samples).with_record(target=record)
 
 
 def _platform_ids(platform: Platform, options: GenomeOptions) -> pl.Series:
@@ -77,7 +78,7 @@ def _platform_ids(platform: Platform, options: GenomeOptions) -> pl.Series:
 
 def _listed_ids(path: Path) -> pl.Series:
     """A bare list, or the ids of a matrix, a manifest or any other table."""
-    lines = first_lines(unwrap(Source(path)))
+    lines = first_lines(unwrap(InputFile(path)))
     first = next((line for line in lines if not re.match(NO_DATA, line)), "")
     if re.match(CPG, re.split(r"[\s,;]", first)[0].strip('"')) or re.match(NOT_METHYLATION, first):
         ids = read_lines(path).str.extract(r"^([^\s,;]+)")

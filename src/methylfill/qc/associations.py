@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from methylfill.grid import Ints, Mask, spans
+from methylfill.core.grid import Ints, Mask, spans
 
 Doubles = NDArray[np.float64]
 

@@ -3,14 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from methylfill import grid, progress
-from methylfill.dataset import Dataset
-from methylfill.errors import MethylfillError
-from methylfill.genome.sites import Sites
-from methylfill.grid import Ints, spans
-from methylfill.options import flag
-from methylfill.phrases import count, listing
-from methylfill.qc.gaps import Gaps, find_gaps
+from methylfill.core import grid, progress
+from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
+from methylfill.core.gaps import Gaps, find_gaps
+from methylfill.core.grid import Ints, spans
+from methylfill.core.options import flag
+from methylfill.core.phrases import count, listing
+from methylfill.core.record import FilterRecord
+from methylfill.core.sites import Sites
 from methylfill.qc.missingness import dropout, with_groups
 from methylfill.qc.options import FilterOptions
 
@@ -56,11 +57,11 @@ class _Selection:
 
 
 def apply_filters(dataset: Dataset, options: FilterOptions) -> Dataset:
-    """Drop samples, then CpGs, then whatever else has a gap. `meta["filters"]` records it.
+    """Drop samples, then CpGs, then whatever else has a gap. `record["filters"]` records it.
 
     The same options are applied only once, so that every stage of a pipeline can be given them.
     """
-    if options == FilterOptions() or options.record() in dataset.meta.get("filters", {}).get("options", []):
+    if options == FilterOptions() or options.record() in dataset.record.get("filters", {}).get("options", []):
         return dataset
     with progress.step("Filtering samples and CpGs"):
         gaps = _gaps_by_id(dataset)
@@ -82,7 +83,7 @@ def apply_filters(dataset: Dataset, options: FilterOptions) -> Dataset:
 
 def complete_cases(dataset: Dataset) -> Dataset:
     """A large part of the dataset in which every value was measured, found by OSMI's greedy rule."""
-    return apply_filters(dataset.with_meta(filters={}), FilterOptions(complete_cases=True))
+    return apply_filters(dataset.with_record(filters={}), FilterOptions(complete_cases=True))
 
 
 def _gaps_by_id(dataset: Dataset) -> Gaps:
@@ -92,12 +93,12 @@ def _gaps_by_id(dataset: Dataset) -> Gaps:
 
 def _record(dataset: Dataset, kept: _Selection, options: FilterOptions) -> Dataset:
     dropped = dataset.samples[np.setdiff1d(np.arange(dataset.shape[0]), kept.samples)]
-    before = dataset.meta.get("filters", {})
+    before = dataset.record.get("filters", {})
     names = before.get("dropped_samples", {}) | dict(dropped.select("sample_id", "platform").rows())
     cpgs = before.get("dropped_cpgs", 0) + dataset.shape[1] - len(kept.cpgs)
     message = f"The filters dropped {count(len(names), 'sample')} and {count(cpgs, 'CpG')}"
     message += f". Dropped samples: {listing(names)}." if names else "."
-    record = {
+    record: FilterRecord = {
         "options": [*before.get("options", []), options.record()],
         "dropped_samples": names,  # Each with its group.
         "dropped_cpgs": cpgs,
@@ -105,4 +106,4 @@ def _record(dataset: Dataset, kept: _Selection, options: FilterOptions) -> Datas
     filtered = (
         dataset.take(kept.samples, kept.cpgs) if (len(kept.samples), len(kept.cpgs)) != dataset.shape else dataset
     )
-    return filtered.with_meta(filters=record).with_notice("filters", message, "info")
+    return filtered.with_record(filters=record).with_notice("filters", message, "info")

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import GAP_KINDS, Dataset
-from methylfill.phrases import count, listing, percent
+from methylfill.core.dataset import GAP_KINDS, Dataset
+from methylfill.core.phrases import count, listing, percent
 from methylfill.qc.quality import Quality
 
 Finding = tuple[str, str, Literal["warning", "info"]]
@@ -34,7 +34,7 @@ def with_findings(quality: Quality) -> Dataset:
 
 def describe_gaps(quality: Quality) -> list[str]:
     """Two lines for the end of a command."""
-    sizes = np.bincount(quality.gaps.groups)
+    sizes = np.bincount(quality.gaps.groups).tolist()
     groups = (f"{name} ({count(size, 'sample')})" for name, size in zip(quality.gaps.group_names, sizes, strict=True))
     gaps = (f"{quality.missing.by_sample[:, kind].sum():,} {kind.name.lower()}" for kind in GAP_KINDS)
     return [f"Platforms: {listing(groups)}", f"Gaps: {listing(gaps)}"]

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from methylfill.dataset import Dataset, Source
-from methylfill.grid import Ints, sample_blocks
-from methylfill.parallel import thread_map
-from methylfill.qc.gaps import Gaps
+from methylfill.core.dataset import Dataset, Source
+from methylfill.core.gaps import Gaps
+from methylfill.core.grid import Ints, sample_blocks
+from methylfill.core.parallel import thread_map
 
 KINDS = (
     Source.MEASURED,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from methylfill.options import OptionGroup, option
+from methylfill.core.options import OptionGroup, option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,15 +7,16 @@ import polars as pl
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from methylfill import progress
-from methylfill.dataset import GAP_KINDS, Dataset, Source
-from methylfill.genome.sites import Sites
-from methylfill.grid import Ints, Mask
+from methylfill.core import progress
+from methylfill.core.dataset import GAP_KINDS, Dataset, Source
+from methylfill.core.gaps import Gaps, find_gaps
+from methylfill.core.grid import Ints, Mask
+from methylfill.core.record import PlatformRecord
+from methylfill.core.sex import LETTERS, infer_sex, stated_sex
+from methylfill.core.sites import Sites
+from methylfill.core.values import Values, describe_values
 from methylfill.qc.associations import associations
-from methylfill.qc.gaps import Gaps, find_gaps
 from methylfill.qc.missingness import Missingness, count_missing, dropout, with_groups
-from methylfill.qc.sex import LETTERS, infer_sex, stated_sex
-from methylfill.qc.values import Values, describe_values
 
 FAILED_DROPOUT = 0.1  # A failed sample lacks at least this share of its group's CpGs.
 WHOLE_PROFILE = 20_000  # With fewer CpGs, they may have been picked for being half-methylated.
@@ -97,13 +98,13 @@ def _flat(values: Values, groups: Ints) -> Mask:
 
 def _listings(dataset: Dataset, sites: Sites, gaps: Gaps) -> list[Listing]:
     """Merging and --target add rows that a file never had; only the rows it lists can have been masked."""
-    if dataset.meta.get("filters", {}).get("dropped_cpgs"):
+    if dataset.record.get("filters", {}).get("dropped_cpgs"):
         return []
     place = {name: number for number, name in enumerate(dataset.samples["sample_id"])}
     methylation = np.packbits(sites.methylation)
-    whole = {"platform": None, "samples": list(place), "probes": int(np.count_nonzero(sites.methylation))}
+    whole = PlatformRecord(platform=None, samples=list(place), probes=int(sites.methylation.sum()), suffixed=False)
     listings = []
-    for entry in dataset.meta.get("platforms") or [whole]:
+    for entry in dataset.record.get("platforms") or [whole]:
         members = np.array([place[name] for name in entry["samples"] if name in place], np.intp)
         if len(members) and entry["probes"] and entry["platform"] != "sequencing":
             seen = int(np.bitwise_count(~np.bitwise_and.reduce(gaps.missing_bits[members]) & methylation).sum())

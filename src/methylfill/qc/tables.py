@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import GAP_KINDS, Source
-from methylfill.io.write import write_table
+from methylfill.core.dataset import GAP_KINDS, Source
+from methylfill.core.values import BIN_CENTRES, density
+from methylfill.formats.writing.write import write_table
 from methylfill.qc.findings import findings
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import BIN_CENTRES, density
 
 
 def sheet(quality: Quality) -> pl.DataFrame:
     """A sheet for --samples that changes no result. It must name every sample of the input, filtered out or not."""
-    dropped = quality.dataset.meta.get("filters", {}).get("dropped_samples", {})
+    dropped = quality.dataset.record.get("filters", {}).get("dropped_samples", {})
     rest = pl.DataFrame(list(dropped.items()), {"sample_id": pl.String, "platform": pl.String}, orient="row")
     kept = quality.dataset.samples.select("sample_id", "platform", pl.exclude("sample_id", "platform"))
     return pl.concat([kept, rest], how="diagonal")

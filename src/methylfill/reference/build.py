@@ -3,12 +3,13 @@
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import Dataset
-from methylfill.errors import MethylfillError
-from methylfill.genome.sites import Sites
-from methylfill.grid import Ints, Mask, allocate, sample_blocks
-from methylfill.qc.gaps import find_gaps
-from methylfill.qc.sex import FEMALE, LETTERS
+from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
+from methylfill.core.gaps import find_gaps
+from methylfill.core.grid import Ints, Mask, allocate, sample_blocks
+from methylfill.core.record import Record
+from methylfill.core.sex import FEMALE, LETTERS
+from methylfill.core.sites import Sites
 from methylfill.reference.donors import choose_donors
 
 PANEL_VERSION = 1
@@ -42,5 +43,7 @@ def build_panel(dataset: Dataset, most: int) -> Dataset:
         schema={"sample_id": pl.String, "sex": pl.String},
     )
     cpgs = dataset.cpgs.select(name for name in KEPT_COLUMNS if name in dataset.cpgs.columns)[columns]
-    meta = {"panel": {"version": PANEL_VERSION, "cohort_size": dataset.shape[0]}, "genome": dataset.meta.get("genome")}
-    return Dataset(betas, samples, cpgs, meta=meta)
+    record = Record(
+        panel={"version": PANEL_VERSION, "cohort_size": dataset.shape[0]}, genome=dataset.record.get("genome")
+    )
+    return Dataset(betas, samples, cpgs, record=record)

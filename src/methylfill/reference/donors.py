@@ -3,11 +3,11 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from methylfill.dataset import Dataset
-from methylfill.genome.sites import Sites
-from methylfill.grid import Floats, Ints, sample_blocks
-from methylfill.parallel import thread_map
-from methylfill.qc.gaps import Gaps
+from methylfill.core.dataset import Dataset
+from methylfill.core.gaps import Gaps
+from methylfill.core.grid import Floats, Ints, sample_blocks
+from methylfill.core.parallel import thread_map
+from methylfill.core.sites import Sites
 
 SKETCH_CPGS = 4096
 MOST_CANDIDATES = 1024

@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from methylfill import grid
+from methylfill.annotation.options import GenomeOptions
+from methylfill.core import grid
+from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
+from methylfill.core.grid import Ints, sample_blocks
+from methylfill.core.name_matching import match, match_probes, on_probes, probe_names
+from methylfill.core.panel import Panel
+from methylfill.core.sex import UNKNOWN, sample_sex
+from methylfill.core.sites import Sites
 from methylfill.data.bundled import bundled, bundled_path
-from methylfill.dataset import Dataset
-from methylfill.errors import MethylfillError
-from methylfill.genome.options import GenomeOptions
-from methylfill.genome.sites import Sites
-from methylfill.grid import Ints, sample_blocks
-from methylfill.io.options import ReadOptions
-from methylfill.qc.sex import UNKNOWN, sample_sex
-from methylfill.reference.align import match, match_probes, on_probes, probe_names
+from methylfill.formats.options import ReadOptions
 from methylfill.reference.build import PANEL_VERSION, build_panel
 from methylfill.reference.options import DONORS
-from methylfill.reference.panel import Panel
 
 
 def load_panel(reference: str, dataset: Dataset) -> Panel | None:
@@ -66,19 +66,19 @@ def _from_file(path: Path, dataset: Dataset) -> Panel:
 @lru_cache(maxsize=1)
 def _read(path: Path, identity: tuple[int, ...]) -> tuple[Dataset, str]:
     """Kept, since a run asks for the same reference for its matrix and for its clocks."""
-    from methylfill.load import load
+    from methylfill.stages.load import load
 
     panel = load([path], ReadOptions(), GenomeOptions(offline=True))
-    if "panel" not in panel.meta:
+    if "panel" not in panel.record:
         panel = build_panel(panel, DONORS)
-    elif panel.meta["panel"]["version"] > PANEL_VERSION:
+    elif panel.record["panel"]["version"] > PANEL_VERSION:
         raise MethylfillError(f"{path}: this panel is in a newer format. Upgrade methylfill, or build it again.")
     return panel, _checksum(path)
 
 
 def _align(path: Path, dataset: Dataset, panel: Dataset) -> tuple[Ints, Ints]:
     """Probes match by name. Sites match by name too unless the builds differ, and match probes by position."""
-    builds = dataset.meta.get("genome"), panel.meta.get("genome")
+    builds = dataset.record.get("genome"), panel.record.get("genome")
     named = np.flatnonzero(on_probes(panel.cpgs))
     ours, theirs = match_probes(dataset.cpgs, probe_names(panel.cpgs).gather(named))
     pairs: list[tuple[Ints, Ints]] = [(ours, named[theirs])]

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from methylfill.options import OptionGroup, option
+from methylfill.core.options import OptionGroup, option
 
 DONORS = 64
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from methylfill.clocks.ages import AgeTables
-from methylfill.clocks.registry import CLOCKS
+from methylfill.core.values import subsample
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import subsample
 from methylfill.report import figures
+from methylfill.scoring.ages import AgeTables
+from methylfill.scoring.registry import CLOCKS
 
 MOST_LISTED_SAMPLES, FEWEST_TO_PLOT, MOST_TO_PLOT = 50, 3, 500
 

@@ -16,8 +16,8 @@ from matplotlib.image import imsave
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from methylfill.grid import Ints, Mask
-from methylfill.qc.values import BIN_CENTRES
+from methylfill.core.grid import Ints, Mask
+from methylfill.core.values import BIN_CENTRES
 
 Numbers = NDArray[np.floating[Any]]
 
@@ -110,7 +110,7 @@ def _points(axes: Axes, x: Numbers, y: Numbers, groups: Ints, largest: float = 6
     many = len(x) > MOST_VECTOR_POINTS
     size = float(np.clip(60 / np.sqrt(len(x)), 2, largest))
     for group in np.unique(groups):
-        (colour, marker), among = platform_style(group), groups == group
+        (colour, marker), among = platform_style(int(group)), groups == group
         look: dict[str, Any] = {"color": colour, "markersize": size, "markeredgewidth": 0, "rasterized": many}
         axes.plot(x[among], y[among], marker, alpha=0.6 if many else 0.85, **look)
 

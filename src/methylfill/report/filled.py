@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from methylfill.dataset import GAP_KINDS
-from methylfill.grid import Floats, Ints, sample_blocks
-from methylfill.parallel import thread_map
+from methylfill.core.dataset import GAP_KINDS
+from methylfill.core.grid import Floats, Ints, sample_blocks
+from methylfill.core.parallel import thread_map
+from methylfill.core.values import BINS, histogram, subsample
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import BINS, histogram, subsample
 from methylfill.report.summary import fillings
 
 PCA_CPGS, FEWEST_PCA_CPGS, FEWEST_PCA_SAMPLES = 2000, 20, 4
@@ -46,7 +46,7 @@ def compare(quality: Quality) -> Comparison:
 
     counts, values, sources = zip(*thread_map(gather, sample_blocks(dataset.shape)), strict=True)
     parts = (np.split(np.concatenate(blocks), [len(complete)], axis=1) for blocks in (values, sources))
-    measured, filled = map(_project, *parts)
+    measured, filled = map(_project, *parts, strict=False)
     agreement = []
     if measured and filled:
         for first, second in zip(measured.scores.T, filled.scores.T, strict=True):

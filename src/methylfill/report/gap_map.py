@@ -6,10 +6,10 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from methylfill.dataset import Source
-from methylfill.grid import Ints
+from methylfill.core.dataset import Source
+from methylfill.core.grid import Ints
+from methylfill.core.values import subsample
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import subsample
 from methylfill.report import figures
 
 MOST_CPGS, MOST_ROWS, MOST_NAMED = 720, 320, 40

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from methylfill import __version__
-from methylfill.clocks.registry import CLOCKS
-from methylfill.dataset import Dataset
-from methylfill.impute.registry import METHODS, OSMI
-from methylfill.phrases import count, listing, percent
+from methylfill.core.dataset import Dataset
+from methylfill.core.phrases import count, listing, percent
+from methylfill.filling.registry import METHODS, OSMI
 from methylfill.qc.quality import Quality
 from methylfill.report.summary import Filling, fillings, left_empty
+from methylfill.scoring.registry import CLOCKS
 
 WHERE = {
     "sporadic": "at CpGs that the sample's platform measures",
@@ -37,7 +37,7 @@ class Methods:
 def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
     dataset, methods = quality.dataset, Methods()
     samples, cpgs = dataset.shape
-    platforms, genome = len(quality.gaps.group_names), dataset.meta.get("genome")
+    platforms, genome = len(quality.gaps.group_names), dataset.record.get("genome")
     methods.sentences.append(
         f"DNA-methylation beta values of {count(samples, 'sample')}"
         + (f" from {platforms} platforms" if platforms > 1 else "")
@@ -52,8 +52,8 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
         explained.add(filling.method)
     if not explained:
         methods.sentences.append("No value of the matrix was imputed.")
-    if dataset.meta.get("cells", {}).get("too_uncertain"):
-        limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.meta["stages"].values())
+    if dataset.record.get("cells", {}).get("too_uncertain"):
+        limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.record["stages"].values())
         limit = listing(f"{limit:g}" for limit in limits if limit is not None)
         methods.sentences.append(f"Imputed values with a standard error above {limit} were then discarded.")
     if empty := [f"{cells:,} ({why})" for why, cells in left_empty(dataset).items()]:
@@ -71,7 +71,7 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
 
 
 def _filters(dataset: Dataset, methods: Methods) -> None:
-    if not (record := dataset.meta.get("filters")):
+    if not (record := dataset.record.get("filters")):
         return
     rules = []
     for options in record["options"]:
@@ -87,7 +87,7 @@ def _filters(dataset: Dataset, methods: Methods) -> None:
 
 def _filling(quality: Quality, filling: Filling, methods: Methods, explain: bool) -> None:
     dataset = quality.dataset
-    stage, method = dataset.meta["stages"][filling.kind], METHODS.get(filling.method)
+    stage, method = dataset.record["stages"][filling.kind], METHODS.get(filling.method)
     details = []
     if method and explain:
         boost = BOOST + (" that also reads neighbouring CpGs" if quality.sites.placed.any() else "")

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from methylfill.dataset import GAP_KINDS, Source
+from methylfill.core.dataset import GAP_KINDS, Source
+from methylfill.core.values import BIN_CENTRES, density
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import BIN_CENTRES, density
 from methylfill.report.summary import fillings
 
 FILES = {name: f"methylfill_{name}_mqc.json" for name in ("stats", "gaps", "errors", "densities")}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from methylfill.options import OptionGroup, option
+from methylfill.core.options import OptionGroup, option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,22 +9,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from threadpoolctl import threadpool_limits
 
 from methylfill import __version__
-from methylfill.clocks.ages import AgeTables
-from methylfill.clocks.registry import CLOCKS, NO_TERMS
-from methylfill.dataset import GAP_KINDS, Source
-from methylfill.grid import Ints
-from methylfill.impute.assessment import TIERS
-from methylfill.phrases import count, listing, percent
+from methylfill.core.dataset import GAP_KINDS, Source
+from methylfill.core.grid import Ints
+from methylfill.core.phrases import count, listing, percent
+from methylfill.core.values import BIN_CENTRES, density, subsample
+from methylfill.filling.validation.assessment import TIERS
 from methylfill.qc import tables
 from methylfill.qc.findings import with_findings
 from methylfill.qc.quality import Quality
-from methylfill.qc.values import BIN_CENTRES, density, subsample
 from methylfill.report import figures
 from methylfill.report.clocks import clock_section
 from methylfill.report.filled import Comparison, compare
 from methylfill.report.gap_map import gap_map
 from methylfill.report.methods import describe_methods
 from methylfill.report.summary import fillings, left_empty, notices
+from methylfill.scoring.ages import AgeTables
+from methylfill.scoring.registry import CLOCKS, NO_TERMS
 
 MOST_CURVES, MOST_FLAGGED_CURVES, MOST_SAMPLE_ROWS, MOST_OVERLAP_COLUMNS = 120, 20, 200, 8
 FLAGGED = pl.col("failed") | pl.col("flat")
@@ -45,7 +45,7 @@ def render(quality: Quality, scores: pl.DataFrame | None, ages: AgeTables | None
         .render(
             version=__version__,
             shape=dataset.shape,
-            meta=dataset.meta,
+            record=dataset.record,
             notices=notices(dataset),
             fillings=fillings(dataset),
             left_empty=left_empty(dataset),
@@ -97,7 +97,7 @@ def _score(value: float | None, unit: str | None) -> str:
 
 def _composition(quality: Quality) -> dict[str, int]:
     """The matrix's cells: measured, filled by kind of gap and empty; or, before any filling, the kinds of gap."""
-    cells = quality.dataset.meta.get("cells") or quality.missing.totals
+    cells = quality.dataset.record.get("cells") or quality.missing.totals
     parts = {name: cells.get(name, 0) for kind in (Source.MEASURED, *GAP_KINDS) if (name := kind.name.lower())}
     return parts | {"empty": quality.dataset.shape[0] * quality.dataset.shape[1] - sum(parts.values())}
 

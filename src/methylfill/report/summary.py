@@ -4,15 +4,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from methylfill.dataset import GAP_KINDS, Dataset
-from methylfill.phrases import count, percent
-from methylfill.progress import printable
-
-Notice = dict[str, str]
+from methylfill.core.dataset import GAP_KINDS, Dataset
+from methylfill.core.phrases import count, percent
+from methylfill.core.progress import printable
+from methylfill.core.record import CheckRecord, Notice
 
 WORSE_THAN_BASELINE = 1.1  # A smaller ratio of errors could be chance.
 ROUGH = 0.1  # An error in beta as large as the differences that studies report.
@@ -32,24 +30,24 @@ class Filling:
     kind: str
     method: str
     cells: int
-    check: dict[str, Any] | None
+    check: CheckRecord | None
 
 
 def fillings(dataset: Dataset) -> list[Filling]:
-    stages, cells = dataset.meta.get("stages", {}), dataset.meta.get("cells", {})
+    stages, cells = dataset.record.get("stages", {}), dataset.record.get("cells", {})
     kinds = [name for kind in GAP_KINDS if (name := kind.name.lower()) in stages]
     return [Filling(kind, stages[kind]["method"], cells.get(kind, 0), stages[kind].get("check")) for kind in kinds]
 
 
 def left_empty(dataset: Dataset) -> dict[str, int]:
     """Cells by the reason that they have no value."""
-    cells = dataset.meta.get("cells", {})
+    cells = dataset.record.get("cells", {})
     return {why: cells[code] for code, why in WHY_EMPTY.items() if cells.get(code)}
 
 
 def notices(dataset: Dataset) -> list[Notice]:
     """The most pressing first. A lack of positions leads, since it weakens every filled value."""
-    found: list[Notice] = [*dataset.meta.get("notices", []), *_doubts(dataset)]
+    found: list[Notice] = [*dataset.record.get("notices", []), *_doubts(dataset)]
     return sorted(found, key=lambda notice: (notice["code"] != "no-positions", notice["level"] != "warning"))
 
 
@@ -84,7 +82,7 @@ def summary_lines(dataset: Dataset, more: Sequence[str] = ()) -> list[str]:
             baseline = check["baseline"]
             line += f"; expected error {check['mae']:.3f} ({baseline['name']}: {baseline['mae']:.3f})"
         lines.append(line)
-    if "cells" in dataset.meta and not fillings(dataset):
+    if "cells" in dataset.record and not fillings(dataset):
         lines.append("No gap was filled")
     lines += [f"Left empty: {count(cells, 'cell')} ({why})" for why, cells in left_empty(dataset).items()]
     label = {"warning": "Warning", "info": "Note"}
@@ -101,9 +99,11 @@ def print_summary(dataset: Dataset, written: Sequence[Path] = (), more: Sequence
 
 def summary_table(dataset: Dataset) -> pl.DataFrame:
     """The summary and the notices, one fact to a row."""
-    rows = [(notice["level"], notice["code"], notice["message"]) for notice in notices(dataset)]
+    rows: list[tuple[str, str, str]] = [
+        (notice["level"], notice["code"], notice["message"]) for notice in notices(dataset)
+    ]
     rows += [("matrix", name, str(size)) for name, size in zip(("samples", "cpgs"), dataset.shape, strict=True)]
-    rows += [("cells", source, str(cells)) for source, cells in dataset.meta.get("cells", {}).items() if cells]
+    rows += [("cells", source, str(cells)) for source, cells in dataset.record.get("cells", {}).items() if cells]
     for filling in fillings(dataset):
         rows.append((filling.kind, "method", filling.method))
         if check := filling.check:

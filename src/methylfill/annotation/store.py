@@ -1,0 +1,126 @@
+"""Published annotation, from a prepared folder, from the cache, or else downloaded into the cache.
+
+An entry is one Parquet file that appears by a rename, so parallel jobs need no lock and never see half of one.
+"""
+
+import io
+import json
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from methylfill.annotation import columns, pins
+from methylfill.annotation.download import REMEDY, download, is_remote
+from methylfill.annotation.islands import Islands, build_of, read_islands
+from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.tables import Annotation, describe, join_zhou_pair, one_row_each
+from methylfill.core.errors import MethylfillError
+from methylfill.core.platforms import Platform
+from methylfill.core.record import FileRecord
+from methylfill.formats.writing.atomic import atomic_file
+
+Entry = tuple[pl.DataFrame, list[FileRecord]]  # A table, and the files that it was made from.
+
+FORMAT_VERSION = 1
+
+
+class Preparing(GenomeOptions):
+    """Options under which every entry that is used is also put in a folder."""
+
+    def __init__(self, options: GenomeOptions, folder: Path | None) -> None:
+        self.__dict__.update(vars(options), folder=folder)
+
+
+def cache_folder() -> Path | None:
+    base = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111 (never raises)
+    return base / "methylfill" if base.is_absolute() else None
+
+
+class Store:
+    """A look-up gives None if the entry is not at hand and may not be downloaded."""
+
+    def __init__(self, options: GenomeOptions) -> None:
+        prepared = options.annotation_dir or os.environ.get("METHYLFILL_ANNOTATION_DIR")
+        self.prepared = Path(prepared) if prepared else None
+        self.cache = cache_folder()
+        self.mirror = (options.mirror or os.environ.get("METHYLFILL_MIRROR", "")).rstrip("/")
+        offline = options.offline or os.environ.get("METHYLFILL_OFFLINE", "").lower() not in ("", "0", "false", "no")
+        local = bool(self.mirror) and not is_remote(self.mirror)
+        self.may_download = options.annotation is None and (local or not offline)
+        self.preparing = isinstance(options, Preparing)
+        self.destination: Path | None = getattr(options, "folder", None) or self.cache
+
+    def probes(self, platform: Platform, build: str) -> Annotation | None:
+        entry = self._entry(
+            f"{platform.name}.{build}.{pins.ZHOU_RELEASE}", lambda at: self._probes(platform, build, at)
+        )
+        return entry and Annotation(entry[0], build, "zhou", entry[1])
+
+    def islands(self, build: str) -> Islands | None:
+        entry = self._entry(f"islands.{build}", lambda scratch: self._islands(build, scratch))
+        return entry and Islands(entry[0], build, entry[1])
+
+    def _entry(self, stem: str, make: Callable[[Path], Entry]) -> Entry | None:
+        if self.prepared and not self.prepared.is_dir():
+            raise MethylfillError(
+                f"{self.prepared}: there is no such folder of annotation. Check --annotation-dir, or make it with "
+                f"`methylfill annotation fetch --output {self.prepared}`."
+            )
+        name = f"{stem}.{FORMAT_VERSION}.parquet"
+        for folder in dict.fromkeys([self.destination if self.preparing else None, self.prepared, self.cache]):
+            if folder and os.access(folder / name, os.R_OK):
+                entry = _read(folder / name)
+                if self.preparing and folder != self.destination:
+                    self._keep(entry, name)
+                return entry
+        if not self.may_download:
+            return None
+        with tempfile.TemporaryDirectory(prefix="methylfill-") as scratch:
+            entry = make(Path(scratch))
+        self._keep(entry, name)
+        return entry
+
+    def _keep(self, entry: Entry, name: str) -> None:
+        try:
+            if self.destination is None:
+                raise MethylfillError("There is no home folder for a cache of annotation.")
+            content = io.BytesIO()  # So that a full disk raises OSError here, not one of Polars' own errors.
+            entry[0].write_parquet(content, metadata={"files": json.dumps(entry[1])})
+            with atomic_file(self.destination / name) as partial:
+                partial.write_bytes(content.getbuffer())
+        except MethylfillError as fault:
+            if self.preparing:
+                raise
+            logging.getLogger("methylfill").warning(f"{fault} The download is not kept: set XDG_CACHE_HOME to keep it.")
+
+    def _probes(self, platform: Platform, build: str, scratch: Path) -> Entry:
+        source = f"{self.mirror}/zhou" if self.mirror else pins.ZHOU_URL
+        paths = [scratch / f"{platform.table}.{kind}.tsv.gz" for kind in ("ordering", f"{build}.coord")]
+        for path in paths:
+            download([f"{source}/{platform.table}/{path.name}"], path, pins.ZHOU_SHA256[path.name])
+        table, _ = columns.standardise(join_zhou_pair(*paths), paths[1], build)
+        return one_row_each(table, paths[1], strict=False), [describe(path) for path in paths]
+
+    def _islands(self, build: str, scratch: Path) -> Entry:
+        path = scratch / f"cpgIslandExt.{build}.txt.gz"
+        mirrored = [f"{self.mirror}/{name}" for name in (f"cpg_islands.{build}.bed.gz", path.name)]
+        address = download(mirrored if self.mirror else [pins.UCSC_URL.format(build=build)], path)
+        wrong = f"{address}: the download is not UCSC's islands of {build}, so it was cut off or has changed. {REMEDY}"
+        try:
+            islands = read_islands(path)
+        except MethylfillError as fault:
+            raise MethylfillError(wrong) from fault
+        if build_of(islands.table) != build:
+            raise MethylfillError(wrong)
+        return islands.table, [describe(path) | {"name": address.rpartition("/")[2]}]
+
+
+def _read(path: Path) -> Entry:
+    try:
+        return pl.read_parquet(path, glob=False), json.loads(pl.read_parquet_metadata(path)["files"])
+    except (pl.exceptions.PolarsError, OSError, KeyError) as fault:
+        raise MethylfillError(f"{path}: this annotation is damaged. Delete the file, and fetch it again.") from fault

@@ -1,0 +1,1 @@
+"""The data model and the numerics that every floor shares."""

@@ -1,0 +1,122 @@
+"""The record of a dataset: how it was read, annotated and filled.
+
+It is stored as JSON in every h5ad, so keys may be added but never renamed or given another meaning.
+"""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+type OptionValues = dict[str, bool | int | float | str | None]
+
+
+class Notice(TypedDict):
+    """Something to tell the user, in the summary and the report."""
+
+    code: str
+    level: Literal["warning", "info"]
+    message: str
+
+
+class FileRecord(TypedDict):
+    name: str
+    sha256: str
+
+
+class InputRecord(TypedDict):
+    file: str
+    format: NotRequired[str]
+    samples: NotRequired[int]
+
+
+class PlatformRecord(TypedDict):
+    """One input's platform."""
+
+    platform: str | None
+    samples: list[str]
+    probes: int
+    suffixed: bool  # Whether its probe ids had design suffixes, such as _TC21.
+
+
+class TargetRecord(TypedDict, total=False):
+    name: str
+    sha256: str
+    platform: str | None
+    added: int  # CpGs that no sample had.
+
+
+class AnnotationRecord(TypedDict, total=False):
+    files: list[FileRecord]
+    strand: str | None  # Whose convention the strands follow.
+    placed: int  # CpGs with a position.
+    partial: bool  # Some probes of a merged matrix are still to be looked up.
+
+
+class FilterRecord(TypedDict, total=False):
+    options: list[OptionValues]
+    dropped_samples: dict[str, str]  # Each with its platform.
+    dropped_cpgs: int
+
+
+class ErrorRecord(TypedDict):
+    cells: int
+    mae: float
+    rmse: float
+
+
+class BaselineRecord(ErrorRecord):
+    name: str
+
+
+class CheckRecord(ErrorRecord):
+    """A stage's error on measured cells that it hid from itself."""
+
+    baseline: BaselineRecord
+    by_relation: dict[str, ErrorRecord]
+    by_tier: dict[str, ErrorRecord]
+    coverage: NotRequired[float]
+
+
+class ReferenceRecord(TypedDict):
+    name: str
+    sha256: str
+    donors: int
+
+
+class FillingRecord(TypedDict):
+    """How one kind of gap was filled. A method adds the settings that it chose, under keys of its own."""
+
+    method: str
+    options: OptionValues
+    seed: int
+    reference: ReferenceRecord | None
+    gaps: int
+    check: NotRequired[CheckRecord]
+    interval_multiplier: NotRequired[float]  # Standard errors on each side of a 90% interval.
+    fallback_cells: NotRequired[int]
+
+
+class PanelRecord(TypedDict):
+    version: int
+    cohort_size: int
+
+
+class ClockSitesRecord(TypedDict):
+    """Positions of clock CpGs that the matrix lacks."""
+
+    files: list[str]  # Checksums of the annotation that gave them.
+    sites: dict[str, list[Any]]  # By column.
+
+
+class Record(TypedDict, total=False):
+    inputs: list[InputRecord]
+    min_depth: int
+    platforms: list[PlatformRecord]
+    target: TargetRecord
+    genome: str | None
+    annotation: AnnotationRecord
+    filters: FilterRecord
+    stages: dict[str, FillingRecord]  # By kind of gap.
+    cells: dict[str, int]  # By source.
+    clock_sites: ClockSitesRecord
+    panel: PanelRecord
+    simulated: OptionValues
+    notices: list[Notice]

@@ -1,0 +1,98 @@
+"""Carry a sample's age over from the clocks' measured CpGs to those that only a reference has.
+
+A reference is of one age. In an older sample, a clock's CpGs lie above it where their weight is positive and below it
+where it is negative. That is too faint in any one cell for the network to learn, but it adds up in a score.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from methylfill.core.dataset import Source
+from methylfill.core.grid import Floats, Ints
+from methylfill.core.name_matching import match_probes
+from methylfill.data.bundled import bundled
+from methylfill.filling.problem import Cells, Problem
+from methylfill.filling.streaming import read_cpgs
+
+PENALTY = 0.05
+WEIGHT_POWER = 0.25
+FEWEST_MEASURED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Ageing:
+    cpgs: Ints  # Ascending: the clock CpGs that are filled from the reference.
+    shifts: Floats  # samples × those CpGs
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self | None:
+        if problem.panel is None or Source.UNSHARED not in problem.kinds:
+            return None
+        cpgs, loadings = _clock_loadings(problem.dataset.cpgs)
+        sites = problem.sites[cpgs]
+        usable = np.isfinite(problem.panel.betas[:, cpgs]).any(axis=0) & ~sites.on_x & ~sites.on_y
+        cpgs, loadings = cpgs[usable], loadings[:, usable]
+        unshared = problem.gaps.group_kinds[0, cpgs] == np.uint8(Source.UNSHARED)
+        if unshared.all() or not unshared.any():
+            return None
+        strays, scales = _strays(read_cpgs(problem.measured, problem.shape, cpgs), problem.panel.betas[:, cpgs])
+        slopes, clarity = _slopes(strays, loadings)
+        # Where clocks share a CpG, the one whose trend is clearest in the sample counts most.
+        wanted = loadings[:, unshared]
+        shifts = (slopes * clarity) @ wanted / (clarity @ (wanted != 0) + 1e-9)
+        return cls(cpgs[unshared], (shifts * scales[unshared]).astype(np.float32))
+
+    def apply(self, cells: Cells) -> Cells:
+        places = np.minimum(np.searchsorted(self.cpgs, cells.cpgs), len(self.cpgs) - 1)
+        moved = np.flatnonzero(self.cpgs[places] == cells.cpgs)
+        assert cells.errors is not None
+        values, errors = cells.values.copy(), cells.errors.copy()
+        shifts = self.shifts[cells.samples[moved], places[moved]]
+        values[moved] += shifts
+        # A weight tells little more of one CpG than its direction, so a shift may be off by its own size.
+        errors[moved] = np.hypot(errors[moved], shifts)
+        return replace(cells, values=values, errors=errors)
+
+
+def _clock_loadings(cpgs: pl.DataFrame) -> tuple[Ints, Floats]:
+    """The columns of the bundled clocks' CpGs, ascending, and clocks × those: how much each moves with the score."""
+    table = bundled("clock_weights").filter(pl.col("probe_id") != "intercept")
+    probes = table["probe_id"].unique().sort()
+    clock, probe = (table[name].rank("dense").to_numpy() - 1 for name in ("clock", "probe_id"))
+    weights = np.zeros((clock.max() + 1, len(probes)))
+    weights[clock, probe] = table["weight"].to_numpy()
+    loadings = np.sign(weights) * np.abs(weights / np.abs(weights).max(axis=1, keepdims=True)) ** WEIGHT_POWER
+    ours, theirs = match_probes(cpgs, probes)
+    return ours, loadings[:, theirs].astype(np.float32)
+
+
+def _strays(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
+    """What the reference does not explain, NaN where unknown; and its unit, which is how much each CpG varies."""
+    mean = np.nanmean(panel, axis=0).clip(0, 1)
+    donors = np.nan_to_num(panel - mean)
+    # One donor's worth of the spread that is usual at this beta steadies the panel's own, or stands in for it.
+    usual = 0.01 * (mean * (1 - mean) + 0.01)
+    scales = np.sqrt((np.square(donors).sum(axis=0) + usual) / np.isfinite(panel).sum(axis=0), dtype=np.float32)
+    strays = (values - mean) / scales
+
+    # What boost draws from the donors and from the sample's level must not be counted a second time.
+    design = np.vstack([donors / scales, np.ones_like(mean), 2 * mean - 1]) * ~np.isnan(strays).all(axis=0)
+    gram = design @ design.T
+    gram += (PENALTY * gram.diagonal().mean() + 1) * np.eye(len(gram), dtype=np.float32)
+    return strays - np.linalg.solve(gram, design @ np.nan_to_num(strays).T).T @ design, scales
+
+
+def _slopes(strays: Floats, loadings: Floats) -> tuple[Floats, Floats]:
+    """samples × clocks: the slope of the strays on the loadings, and its square over its variance."""
+    known, strays = np.isfinite(strays).astype(np.float32), np.nan_to_num(strays)
+    weights = np.square(loadings).T
+    size = np.maximum(known @ weights, 1e-9)
+    slopes = strays @ loadings.T / size
+    misses = np.square(strays) @ weights - 2 * slopes * (strays @ (weights * loadings.T))
+    misses += np.square(slopes) * (known @ np.square(weights))
+    clarity = np.square(slopes * size) / np.maximum(misses, 1e-9) * (known @ (weights > 0) >= FEWEST_MEASURED)
+    # A slope that is no larger than its own error is mostly noise.
+    return slopes * clarity / (clarity + 1), clarity

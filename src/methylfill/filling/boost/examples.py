@@ -1,0 +1,159 @@
+"""Make examples to learn from: hide measured cells as the real gaps are hidden, and describe them as real gaps are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from methylfill.core.dataset import Source
+from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.parallel import thread_map
+from methylfill.filling.boost.bands import fold_members
+from methylfill.filling.boost.description import Description
+from methylfill.filling.boost.routing import Evidence, Router
+from methylfill.filling.boost.tiles import Tile
+from methylfill.filling.boost.variants import Variant
+
+MOST_EXAMPLES = 120_000
+MOST_CELLS_DESCRIBED = 1 << 23
+CELLS_PER_CPG = 16
+RARE = 0.02
+TURNS = 8  # Each hides its own eighth.
+COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
+
+
+@dataclass(frozen=True, eq=False)
+class RealGaps:
+    """A sample of the windows that hold the gaps to be filled."""
+
+    tile: Tile
+    cells: Mask
+
+    @cached_property
+    def gappy(self) -> Mask:
+        return np.asarray(self.cells.any(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    description: Description
+    truth: Floats
+    trust: Floats
+    relation: Ints
+    fold: Ints
+
+
+def thinned(cells: Mask, share: float, random: np.random.Generator) -> Mask:
+    return cells if share > 0.99 else cells & (random.random(cells.shape, np.float32) < share)
+
+
+def make_examples(
+    tile: Tile,
+    folds: Ints,
+    without_fold: Sequence[Variant],
+    evidence: Evidence,
+    real: RealGaps,
+    router: Router,
+    window: int,
+    effort: float,
+    random: np.random.Generator,
+) -> Examples | None:
+    """Each fold is described by a variant that was fitted without it, so its errors are those of unseen CpGs."""
+    most, most_described = effort * MOST_EXAMPLES, effort * MOST_CELLS_DESCRIBED
+    usable = float(np.count_nonzero(tile.values == tile.values)) + 1
+    if evidence == Evidence.GROUPS:
+        usable *= (~router.patterns[:, router.groups]).mean()
+    # The cells of one hidden CpG teach much the same, so with many samples more CpGs are hidden and fewer cells used.
+    telling = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
+    unreferenced = _shortfall(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
+    turns = TURNS
+    if evidence == Evidence.ALONE and usable > most / 2:
+        # A lone cell's description never reads the cell itself, so among many only a hidden reference needs turns.
+        turns = max(1, round(TURNS * unreferenced))
+    rounds = min(turns, turns * most / telling, max(turns / 4, most_described / tile.values.size))
+    share = most / (usable * rounds / turns)
+    unplaced = _shortfall(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
+    rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
+
+    def in_fold(piece: tuple[Ints, Variant, np.random.Generator]) -> list[tuple[Description, Floats]]:
+        members, variant, its_random = piece
+        if not len(members):
+            return []
+        copies = np.arange(max(int(rounds * len(members)), min(window, len(members))))
+        turn, place = np.divmod(copies, len(members))
+        if unplaced > RARE:
+            # Further copies, out of order, stand for the real gaps that have no position.
+            extra = slice(int(unplaced * len(copies)))
+            shuffled = its_random.permutation(len(members))[place[extra]]
+            turn, place = np.append(turn, turn[extra]), np.append(place, shuffled)
+        cpgs = members[place]
+        whole = tile[cpgs]
+        whole = replace(whole, coordinates=whole.coordinates + (turn << 54))  # No CpG is a neighbour of its own copy.
+        whole = whole.unplacing(np.arange(whole.width) >= len(copies))
+        lots = its_random.integers(turns, size=(rows_drawn, len(members)), dtype=np.uint8)
+        drawn = lots.take(place, axis=1) == turn.astype(np.uint8)
+        masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
+        if evidence == Evidence.ALONE:
+            without = hidden.any(axis=0) & (its_random.random(whole.width) < unreferenced)
+            masked = replace(masked, panel=np.where(without, np.float32(np.nan), masked.panel))
+        return [
+            (replace(part, cpgs=cpgs[part.cpgs]), whole.values[part.samples, part.cpgs])
+            for part in router.describe(variant, masked, thinned(hidden, share, its_random))
+        ]
+
+    pieces = zip(fold_members(folds), without_fold, random.spawn(len(without_fold)), strict=True)
+    found = [pair for pairs in thread_map(in_fold, pieces) for pair in pairs]
+    if not found:
+        return None
+    description, truth = Description.join([part for part, _ in found]), np.concatenate([truth for _, truth in found])
+    trust = np.ones_like(truth) if tile.weights is None else tile.weights[description.samples, description.cpgs]
+    return Examples(description, truth, trust, tile.relation[description.cpgs], folds[description.cpgs])
+
+
+def _hide(
+    tile: Tile, drawn: Mask, evidence: Evidence, real: RealGaps, groups: Ints, window: int, random: np.random.Generator
+) -> tuple[Tile, Mask]:
+    """The tile with gaps added, and the cells that are to be examples.
+
+    The `drawn` cells are hidden, which leaves their surroundings much as they are. Some windows also copy a stretch of
+    the real gaps, which matters where those come in runs.
+    """
+    windows = -(-tile.width // window)
+    copying = np.repeat(random.random(windows) < COPIED_SHARE, window)[: tile.width]
+    starts = random.integers(real.tile.width, size=windows)
+    stretch = ((starts[:, None] + np.arange(window)) % real.tile.width).ravel()[: tile.width]
+    pattern = real.cells if evidence == Evidence.SAMPLES else real.gappy[None]
+    copied = copying & pattern.take(stretch, axis=1)
+    hidden = drawn | copied
+    if evidence == Evidence.SAMPLES:
+        masked = tile.hiding(hidden)
+    elif evidence == Evidence.GROUPS:
+        # Each hidden CpG lacks the groups that a real one lacks, and must have the others.
+        models: Ints = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width))
+        kinds = real.tile.group_kinds.take(models, axis=1)
+        chosen = hidden[0] & (tile.group_kinds <= kinds).all(axis=0)
+        hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[groups]
+        masked = replace(tile.hiding(hidden), group_kinds=np.where(chosen, kinds, tile.group_kinds))
+    else:
+        masked = replace(
+            tile.hiding(copied if evidence == Evidence.ALONE else hidden),
+            group_kinds=np.where(hidden, np.uint8(Source.UNSHARED), tile.group_kinds),
+        )
+    # A long stretch hides many cells, but is to give no more examples than the drawn ones.
+    kept = random.random(tile.width) < drawn.mean() / pattern.mean()
+    return masked, hidden & (tile.values == tile.values) & (drawn | kept)
+
+
+def _shortfall(lacking: Mask, tile: Tile, real_lacking: Mask, real: RealGaps) -> float:
+    """The share of the other CpGs that must lose something, for as many to lack it as among the real gaps.
+
+    Measured CpGs that truly lack it are the better examples, so it is hidden only to make up their number.
+    """
+    measured = lacking[(tile.values == tile.values).any(axis=0)]
+    own_share = measured.sum() / max(len(measured), 1)
+    return float(max(real_lacking[real.gappy].mean() - own_share, 0) / max(1 - own_share, 1e-9))
+
+
+def _beyond_panel(tile: Tile) -> Mask:
+    return np.asarray(np.isnan(tile.panel).all(axis=0))

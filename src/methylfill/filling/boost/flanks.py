@@ -1,0 +1,87 @@
+"""A sample's own nearest measured CpGs on either side of a cell."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.filling.boost.tiles import Tile
+
+REACHES = np.array([50, 300, 2_000, 50_000], np.float32)  # bp
+FARTHEST = 10**7
+
+
+def places(tile: Tile) -> Ints:
+    """Ascending positions in which no step, as from one chromosome to the next, is longer than FARTHEST."""
+    return np.cumsum(np.minimum(np.abs(np.diff(tile.coordinates, prepend=0)), FARTHEST))
+
+
+@dataclass(frozen=True, eq=False)
+class Flanks:
+    """Arrays are neighbours × cells, nearest first, the closer side alternating with the farther."""
+
+    samples: Ints  # per cell
+    cpgs: Ints
+    distance: Floats
+    trust: Floats  # 0 where there is no such neighbour.
+    kernels: Floats  # reaches × neighbours × cells
+
+    @classmethod
+    def of(cls, tile: Tile, known: Mask, samples: Ints, cpgs: Ints, each_side: int) -> Self:
+        """The neighbours of these cells among the `known` ones. No cell is its own neighbour."""
+        rows, columns = np.nonzero(known & ~tile.non_cpg)
+        # Samples lie end to end on one axis, each too far from the next to give it neighbours.
+        along = places(tile)
+        stride = along[-1] + FARTHEST
+        positions = np.pad(rows * stride + along[columns], each_side, constant_values=-FARTHEST)
+        here, flat, cells = samples * stride + along[cpgs], rows * tile.width + columns, samples * tile.width + cpgs
+        left = np.searchsorted(flat, cells) + each_side - 1
+        right = left + 1 + (known[samples, cpgs] & ~tile.non_cpg[cpgs])
+        step = np.where(np.abs(here - positions[left]) <= np.abs(positions[right] - here), -1, 1)
+        closer, farther = np.where(step < 0, [left, right], [right, left])
+        ranks = np.stack([side for rank in range(each_side) for side in (closer + rank * step, farther - rank * step)])
+        distance = np.abs(positions[ranks] - here).astype(np.float32)
+        trust = (distance < FARTHEST).astype(np.float32)
+        neighbours = np.pad(columns, each_side)[ranks]
+        if tile.weights is not None:
+            trust *= tile.weights[samples, neighbours]
+        # Capped, because numbers near float32's smallest are very slow to work with.
+        kernels = np.exp(np.maximum(distance * (-1 / REACHES)[:, None, None], np.full(len(cpgs), -30, np.float32)))
+        kernels *= trust
+        return cls(samples, neighbours, np.minimum(distance, FARTHEST), trust, kernels)
+
+    def gather(self, grid: Floats | Mask) -> Floats:
+        """The neighbours' entries, with 0 for NaN."""
+        return np.asarray(np.nan_to_num(grid, nan=0).take(self.samples * grid.shape[1] + self.cpgs))
+
+    def means(self, found: Floats, weights: Floats | Mask | None = None) -> Floats:
+        """Weighted means at each reach, drawn to 0 where the neighbours are far."""
+        if weights is None:
+            return np.asarray(np.einsum("kij,ij->kj", self.kernels, found) / (self.kernels.sum(axis=1) + 0.05))
+        weights = weights.astype(np.float32, copy=False)
+        total = np.einsum("kij,ij->kj", self.kernels, weights)
+        return np.asarray(np.einsum("kij,ij->kj", self.kernels, found * weights) / (total + 0.05))
+
+    def nearest(self, found: Floats | Mask, count: int) -> Floats:
+        """The nearest entries, each fading with distance."""
+        return np.asarray(found[:count] * (self.trust[:count] > 0) / (1 + self.distance[:count] / 3000))
+
+    def describe(self, found: Floats) -> list[Floats]:
+        """Features of the neighbours' values and layout. The first four are the means at each reach."""
+        means = self.means(found)
+        sides = [
+            np.einsum("ij,ij->j", self.kernels[2, side::2], found[side::2])
+            / (self.kernels[2, side::2].sum(axis=0) + 0.05)
+            for side in (0, 1)
+        ]
+        return [
+            *means,
+            *self.nearest(found, 4),
+            *self.means(np.abs(found - means[2]))[1:3],
+            np.minimum(*sides),
+            np.maximum(*sides),
+            *np.log(self.distance[:4] + 10),
+            *self.trust[:2],
+            *np.log(self.kernels.sum(axis=1) + 0.05),
+        ]

@@ -1,0 +1,96 @@
+"""Put an imputer's estimates into a new dataset, and note in each cell where its value came from."""
+
+import tempfile
+import weakref
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from methylfill.core import grid
+from methylfill.core.dataset import Dataset, Source
+from methylfill.core.grid import allocate, work_blocks
+from methylfill.core.parallel import thread_map
+from methylfill.filling.problem import Cells, Problem
+
+ESTIMATE = np.dtype([("cell", np.uint32), ("value", np.float32), ("error", np.float32)])
+
+
+class Estimates:
+    """Cells arrive in any order, and wait here by block of samples: on disk once there are many."""
+
+    def __init__(self, shape: tuple[int, int]) -> None:
+        self.blocks = list(work_blocks(shape))
+        self.has_errors = False
+        self._width = shape[1]
+        self._spool = tempfile.SpooledTemporaryFile(grid.MEMORY_CELLS)  # noqa: SIM115
+        weakref.finalize(self, self._spool.close)
+        self._extents: list[list[tuple[int, int]]] = [[] for _ in self.blocks]
+
+    def add(self, cells: Cells) -> None:
+        height = self.blocks[0].stop
+        block, row = np.divmod(cells.samples, height)
+        packed = np.empty(len(row), ESTIMATE)
+        packed["cell"] = row * self._width + cells.cpgs
+        packed["value"] = cells.values
+        packed["error"] = 0 if cells.errors is None else cells.errors
+        self.has_errors |= cells.errors is not None
+        if (np.diff(block) < 0).any():
+            order = np.argsort(block, kind="stable")
+            block, packed = block[order], packed[order]
+        edges = np.searchsorted(block, np.arange(len(self.blocks) + 1))
+        start = self._spool.tell()
+        self._spool.write(packed.data)
+        for number in np.flatnonzero(np.diff(edges)):
+            first, last = edges[number : number + 2].tolist()
+            self._extents[number].append((start + first * ESTIMATE.itemsize, last - first))
+
+    def drain(self) -> Iterable[tuple[slice, np.ndarray]]:
+        with self._spool:
+            for block, extents in zip(self.blocks, self._extents, strict=True):
+                parts = []
+                for start, count in extents:
+                    self._spool.seek(start)
+                    parts.append(self._spool.read(count * ESTIMATE.itemsize))
+                yield block, np.frombuffer(b"".join(parts), ESTIMATE)
+
+
+def record(problem: Problem, estimates: Estimates, max_error: float | None) -> tuple[Dataset, dict[str, int]]:
+    """The filled dataset, and how many cells now have each source."""
+    before = problem.dataset
+    betas, source = allocate(before.shape, np.float32), allocate(before.shape, np.uint8)
+    error = allocate(before.shape, np.float32) if estimates.has_errors else before.error
+
+    def apply(piece: tuple[slice, np.ndarray]) -> np.ndarray:
+        block, found = piece
+        values, sources = np.array(before.betas[block, :], order="C"), np.array(before.sources(block), order="C")
+        flat_sources = sources.reshape(-1)
+        open_cells = np.flatnonzero(flat_sources == np.uint8(Source.MISSING))
+        kinds = problem.gaps.kinds(block).reshape(-1)
+        # What each kind of open cell becomes unless an estimate arrives.
+        default = np.arange(len(Source), dtype=np.uint8)
+        default[Source.SPORADIC : Source.MISSING] = Source.MISSING
+        default[list(problem.kinds)] = Source.NO_EVIDENCE
+        flat_sources[open_cells] = default[kinds[open_cells]]
+
+        cell = found["cell"].astype(np.intp)
+        usable = (flat_sources[cell] == np.uint8(Source.NO_EVIDENCE)) & np.isfinite(found["value"])
+        usable &= kinds[cell] != np.uint8(Source.NO_EVIDENCE)
+        if max_error is not None:
+            doubtful = usable & (found["error"] > max_error)
+            flat_sources[cell[doubtful]] = Source.TOO_UNCERTAIN
+            usable &= ~doubtful
+        if not usable.all():
+            cell, found = cell[usable], found[usable]
+        flat_sources[cell] = kinds[cell]
+        values.reshape(-1)[cell] = found["value"].clip(0, 1)
+        betas[block, :], source[block, :] = values, sources
+        if error is not None and estimates.has_errors:
+            errors = np.zeros(values.shape, np.float32) if before.error is None else np.array(before.error[block, :])
+            errors.reshape(-1)[cell] = found["error"]
+            error[block, :] = errors
+        return np.array([np.count_nonzero(sources == np.uint8(code)) for code in Source])
+
+    totals = np.sum(list(thread_map(apply, estimates.drain())), axis=0)
+    counts = {code.name.lower(): int(total) for code, total in zip(Source, totals, strict=True)}
+    return replace(before, betas=betas, source=source, error=error), counts

@@ -1,0 +1,141 @@
+"""The filling stages: send each kind of gap to its method."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib import import_module
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from methylfill.core import progress
+from methylfill.core.dataset import GAP_KINDS, Dataset, Source
+from methylfill.core.errors import MethylfillError
+from methylfill.core.gaps import find_gaps
+from methylfill.core.grid import work_blocks
+from methylfill.core.parallel import thread_map
+from methylfill.core.sites import Sites
+from methylfill.filling.estimates import Estimates, record
+from methylfill.filling.options import FillOptions
+from methylfill.filling.problem import Problem, Solution
+from methylfill.filling.registry import METHODS, Method
+from methylfill.filling.routing import check_routing, note_fallbacks
+from methylfill.filling.validation.check import self_check
+from methylfill.formats.model_file import read_model, write_model
+from methylfill.reference.load import check_reference, load_panel
+
+Imputer = Callable[[Problem, FillOptions], Solution]
+
+
+def fill(
+    dataset: Dataset,
+    options: FillOptions,
+    kinds: Sequence[Source] = GAP_KINDS,
+    *,
+    check: bool = True,
+    solve: Imputer | None = None,
+) -> Dataset:
+    """Fill the open gaps of these kinds in an annotated dataset. `solve` stands in for a method that ran elsewhere.
+
+    `record["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
+    and the method's own details; `record["cells"]` counts the cells of each source.
+    """
+    check_reference(options.reference)
+    problem = pose(dataset, kinds)
+    gaps = open_gaps(problem)
+    plan = [
+        (METHODS[name], tuple(run))
+        for name, run in groupby(
+            (kind for kind in kinds if gaps[kind]), lambda kind: options.method_for(kind.name.lower())
+        )
+    ]
+    for method, _ in plan:
+        _check_needs(method, problem.sites, options)
+    dataset = check_routing(dataset, options, [method.name for method, _ in plan], kinds)
+    if not plan:
+        filled, cells = record(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
+        return filled.with_record(cells=cells)
+    for method, its_kinds in plan:
+        its_problem = with_evidence(replace(problem, dataset=dataset, kinds=its_kinds), method, options)
+        dataset = _run(method, solve or imputer(method), its_problem, options, gaps, check and options.self_check)
+    return note_fallbacks(dataset)
+
+
+def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
+    sites = Sites.of(dataset.cpgs)
+    return Problem(dataset, sites, find_gaps(dataset, sites), tuple(kinds))
+
+
+def with_evidence(problem: Problem, method: Method, options: FillOptions) -> Problem:
+    """Add what the method takes from files: a reference, or a saved model."""
+    if "reference" in method.needs or (method.name == "boost" and Source.UNSHARED in problem.kinds):
+        problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
+    if options.model and "model" in method.options:
+        problem = replace(problem, model=read_model(options.model))
+    return problem
+
+
+def open_gaps(problem: Problem) -> dict[Source, int]:
+    """How many gaps of each kind no stage has dealt with."""
+
+    def count(block: slice) -> list[int]:
+        kinds = problem.gaps.kinds(block)
+        if problem.dataset.record.get("stages"):
+            kinds *= problem.dataset.sources(block) == np.uint8(Source.MISSING)
+        return [int(np.count_nonzero(kinds == np.uint8(kind))) for kind in GAP_KINDS]
+
+    totals = np.sum(list(thread_map(count, work_blocks(problem.shape))), axis=0)
+    return dict(zip(GAP_KINDS, totals.tolist(), strict=True))
+
+
+def imputer(method: Method) -> Imputer:
+    module, function = method.entry.split(":")
+    solve: Imputer = getattr(import_module(f"methylfill.filling.{module}"), function)
+    return solve
+
+
+def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
+    if "positions" in method.needs and not sites.placed.any():
+        raise MethylfillError(
+            f"The method {method.name} needs CpG positions, and no CpG has one. Give --annotation, "
+            "or prepare a folder with `methylfill annotation fetch`."
+        )
+    if "islands" in method.needs and (sites.island < 0).all() and (sites.relation < 0).all():
+        raise MethylfillError(
+            f"The method {method.name} needs CpG islands, and the annotation has none. Give --islands."
+        )
+    if "reference" in method.needs and options.reference == "none":
+        raise MethylfillError(f"The method {method.name} needs a reference. Give a panel or a matrix as --reference.")
+    if options.max_error is not None and method.name != "boost":
+        raise MethylfillError(f"--max-error needs error bars, which {method.name} does not give. Use the method boost.")
+
+
+def _run(
+    method: Method, solve: Imputer, problem: Problem, options: FillOptions, gaps: dict[Source, int], check: bool
+) -> Dataset:
+    estimates = Estimates(problem.shape)
+    names = [kind.name.lower() for kind in problem.kinds]
+    description = f"Filling {', '.join(names)} gaps with {method.name}"
+    with threadpool_limits(1), progress.step(description, sum(gaps[kind] for kind in problem.kinds)) as advance:
+        solution = solve(problem, options)
+        for cells in solution.cells:
+            estimates.add(cells)
+            advance(len(cells.values))
+        checks = self_check(replace(problem, model=None), solve, options) if check and method.name != "boost" else {}
+    filled, counts = record(problem, estimates, options.max_error)
+    if options.save_model and solution.model:
+        write_model(solution.model, options.save_model)
+
+    stages: dict[str, Any] = dict(filled.record.get("stages", {}))
+    for kind, name in zip(problem.kinds, names, strict=True):
+        stages[name] = {
+            "method": method.name,
+            "options": {key: value for key, value in options.record().items() if key in (*method.options, "max_error")},
+            "seed": options.seed,
+            "reference": problem.panel and problem.panel.record(),
+            "gaps": gaps[kind],
+            **({"check": checks[name]} if name in checks else {}),
+            **solution.details.get(name, {}),
+        }
+    return filled.with_record(stages=stages, cells=counts)

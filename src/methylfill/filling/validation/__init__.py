@@ -1,0 +1,1 @@
+"""Hiding measured values, to measure the error of filling."""

@@ -1,0 +1,56 @@
+"""Tell binary formats by their first bytes, and open those that only wrap a table."""
+
+import io
+import re
+from dataclasses import replace
+
+from methylfill.formats.matrices.columns import MATRIX_CELL
+from methylfill.text.input_file import InputFile
+
+PARQUET, HDF5 = b"PAR1", b"\x89HDF\r\n\x1a\n"
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+FROM_R = "this is an R data file. In R, save the matrix with write.csv(betas, 'betas.csv')."
+REFUSED = {
+    b"IDAT": "this is a raw IDAT file. Turn it into betas first, with sesame (openSesame) or minfi (getBeta).",
+    b"BAM\x01": "this is a BAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
+    b"CRAM": "this is a CRAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
+    b"X\n\0\0": FROM_R,
+    b"RDX2\n": FROM_R,
+    b"RDX3\n": FROM_R,
+    b"\x28\xb5\x2f\xfd": "this file is compressed with zstd. Unpack it, or compress it with gzip.",
+    b"\x1f\x8b": "this file is compressed twice. Unpack it once.",
+}
+
+
+def _worksheet(source: InputFile, marker: str) -> InputFile:
+    """One worksheet, as a TSV whose line numbers are its row numbers."""
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(source.path.read_bytes())
+        sheets = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in book.sheet_names]
+        tables = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.height and sheet.visible == "visible"}
+    except fastexcel.FastExcelError as fault:
+        raise source.error(
+            "this is no workbook that can be read. If it is a zip archive, unpack it; otherwise save it again as xlsx."
+        ) from fault
+    pattern = re.compile(marker, re.IGNORECASE)
+    marked = [
+        name
+        for name, table in tables.items()
+        if any(cell and pattern.fullmatch(cell.strip()) for row in table[:50, :50].rows() for cell in row)
+    ]
+    text = io.BytesIO()
+    for name in (marked or list(tables))[:1]:
+        tables[name].write_csv(text, separator="\t", include_header=False)
+    return replace(source, content=text.getvalue(), other_sheets=tuple(marked[1:]))
+
+
+def unwrap(source: InputFile, marker: str = MATRIX_CELL) -> InputFile:
+    """Refuse what cannot be read, with the remedy. Of a workbook, take the first sheet with a cell like `marker`."""
+    for magic, message in REFUSED.items():
+        if source.head.startswith(magic):
+            raise source.error(message)
+    if source.head[257:262] == b"ustar":
+        raise source.error("this is a tar archive. Unpack it, and give the folder.")
+    return _worksheet(source, marker) if source.head.startswith(WORKBOOKS) else source

@@ -1,0 +1,1 @@
+"""Matrices of betas, in text or in typed columns."""

@@ -1,0 +1,1 @@
+"""Writing matrices, tables and arrays."""

@@ -1,0 +1,1 @@
+"""The stages: each reads its inputs, calls the floors below and writes its outputs."""

@@ -1,0 +1,61 @@
+"""`annotation fetch`: put in one folder all that later runs will look up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from methylfill.annotation.annotate import annotate
+from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.renames import NEWER, OLDER
+from methylfill.annotation.store import Preparing, Store
+from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
+from methylfill.core.platforms import PLATFORMS, Platform, platform_named
+from methylfill.formats.options import ReadOptions
+from methylfill.formats.read import read_inputs
+from methylfill.formats.writing.atomic import atomic_folder
+from methylfill.stages.load import assemble
+
+
+def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, genome: GenomeOptions) -> Path:
+    """`wanted` has data files, platform names or `all`; nothing means all. Returns the folder."""
+    options = Preparing(genome, folder)
+    store = Store(options)
+    if store.destination is None:
+        raise MethylfillError("There is no home folder for a cache. Give --output, or set XDG_CACHE_HOME.")
+    words = [str(word).split(",") for word in wanted or [Path("all")]]
+    named = [not Path(",".join(w)).is_file() and all(n == "all" or platform_named(n) for n in w) for w in words]
+    names = [name for word, is_named in zip(words, named, strict=True) if is_named for name in word]
+    inputs = [path for path, is_named in zip(wanted, named, strict=False) if not is_named]
+    with atomic_folder(store.destination):
+        pass  # The folder exists even if nothing is needed, and is known to be writable before any download.
+    for platform in PLATFORMS.values() if "all" in names else filter(None, map(platform_named, names)):
+        _fetch_platform(platform, store, genome.build, required="all" not in names)
+    if names and genome.build:
+        store.islands(genome.build)
+    if inputs:
+        parts = [_without_values(part, number) for number, part in enumerate(read_inputs(inputs, reading))]
+        annotate(assemble(parts, ReadOptions(), options), options)
+    return store.destination
+
+
+def _fetch_platform(platform: Platform, store: Store, build: str | None, required: bool) -> None:
+    """The older arrays come with the newer ones, whose renamed probes they tell."""
+    build = build if build in platform.builds else platform.builds[0]
+    for name in (platform.name, *(OLDER if platform.name in NEWER else ())):
+        if store.probes(PLATFORMS[name], build) is None and required:
+            raise MethylfillError(
+                f"The annotation of {name} is not at hand, and nothing is downloaded under --offline or --annotation."
+            )
+    store.islands(build)
+
+
+def _without_values(part: Dataset, number: int) -> Dataset:
+    """Only the ids decide what is looked up, so one empty sample stands for all."""
+    betas = np.full((1, part.shape[1]), np.nan, np.float32)
+    return replace(
+        part, betas=betas, samples=pl.DataFrame({"sample_id": [str(number)]}), source=None, error=None, depth=None
+    )

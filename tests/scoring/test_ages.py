@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from arrays import ageing_cohort
+from polars.testing import assert_frame_equal
+from support import methylfill
+
+from methylfill.core.errors import MethylfillError
+from methylfill.filling.options import FillOptions
+from methylfill.formats.writing.write import write
+from methylfill.scoring.ages import age_tables
+from methylfill.scoring.model import bundled_models
+from methylfill.scoring.options import ClockOptions
+from methylfill.scoring.score import score_clocks
+from methylfill.scoring.table import read_scores
+
+COHORT = ageing_cohort()
+
+
+def test_the_command_writes_acceleration_and_accuracy_before_and_after_filling(tmp_path):
+    cut = COHORT.take(cpgs=np.arange(7, COHORT.shape[1]))
+    write(cut, tmp_path / "in.tsv")
+    cut.samples.with_columns(cut.samples["age"].clone().scatter(0, None)).write_csv(tmp_path / "sheet.csv")
+    methylfill(
+        *("clocks", "in.tsv", "--samples", "sheet.csv", "-o", "clocks.tsv", "--ages", ".", "--offline"), cwd=tmp_path
+    )
+    ages = cut.samples["age"].to_numpy()[1:]
+    after = read_scores(tmp_path / "clocks.tsv").filter(clock="hannum")["score"].to_numpy()[1:]
+    before = cut.betas[1:, :64] @ bundled_models()["hannum"].weights[7:]
+
+    rows = pl.read_csv(tmp_path / "age_acceleration.tsv", separator="\t")
+    assert rows["difference"].to_numpy() == pytest.approx(after - ages, abs=1e-4)
+    assert rows["acceleration"].to_numpy() == pytest.approx(
+        after - np.polyval(np.polyfit(ages, after, 1), ages), abs=1e-4
+    )
+    accuracy = pl.read_csv(tmp_path / "age_accuracy.tsv", separator="\t").row(0, named=True)
+    assert accuracy["n_samples"] == 11
+    for when, scores in (("before", before), ("after", after)):
+        assert accuracy[f"mae_{when}"] == pytest.approx(np.abs(scores - ages).mean(), abs=1e-4)
+        assert accuracy[f"rmse_{when}"] == pytest.approx(np.sqrt(np.square(scores - ages).mean()), abs=1e-4)
+        assert accuracy[f"r2_{when}"] == pytest.approx(np.corrcoef(ages, scores)[0, 1] ** 2, abs=1e-4)
+
+
+def test_no_line_is_fitted_to_two_samples_and_no_ages_give_no_tables():
+    pair = COHORT.take(np.arange(2))
+    scores = score_clocks(pair, ClockOptions(), FillOptions())
+    tables = age_tables(pair, scores)
+    assert tables.acceleration["acceleration"].to_list() == [None, None]
+    assert tables.accuracy["r2_after"].to_list() == [None]
+    assert age_tables(replace(pair, samples=pair.samples.drop("age")), scores) is None
+
+
+def test_scores_read_back_as_they_were_written(tmp_path):
+    scores = score_clocks(COHORT, ClockOptions(), FillOptions())
+    scores.write_csv(tmp_path / "clocks.tsv", separator="\t", null_value="NA")
+    assert_frame_equal(read_scores(tmp_path / "clocks.tsv"), scores)
+    scores.drop("upper").write_csv(tmp_path / "other.tsv", separator="\t")
+    with pytest.raises(MethylfillError, match="no column 'upper'"):
+        read_scores(tmp_path / "other.tsv")
