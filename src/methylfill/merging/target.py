@@ -30,7 +30,8 @@ def identify(target: str) -> TargetRecord:
         return {"name": platform.name}
     if not Path(target).is_file():
         raise MethylfillError(f"--target {target} is neither a file nor one of: {', '.join(PLATFORMS)}.")
-    return TargetRecord(**describe(Path(target)))
+    file = describe(Path(target))
+    return {"name": file["name"], "sha256": file["sha256"]}
 
 
 def read_target(options: GenomeOptions) -> Dataset:

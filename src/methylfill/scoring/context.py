@@ -30,7 +30,7 @@ def context_columns(cpgs: pl.DataFrame, samples: int, clock_columns: Ints, absen
             needed.append(order[_beside(along, wanted[wanted >= 0], step)])
             spare.append(order[_beside(along, own[own >= 0], step)])
     starts = np.random.default_rng(0).choice(cpgs.height // RUN, room // RUN, replace=False) * RUN
-    spare.append(order.take(starts[:, None] + np.arange(RUN)).ravel())
+    spare.append(order[np.add.outer(starts, np.arange(RUN)).astype(np.intp).ravel()])
     must = np.unique(np.concatenate(needed))
     ranked = pl.Series(np.concatenate([must, *spare])).unique(maintain_order=True)
     return np.sort(ranked[: max(room, len(must))].to_numpy())

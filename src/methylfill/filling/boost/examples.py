@@ -130,7 +130,7 @@ def _hide(
         masked = tile.hiding(hidden)
     elif evidence == Evidence.GROUPS:
         # Each hidden CpG lacks the groups that a real one lacks, and must have the others.
-        models: Ints = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width))
+        models = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width)).astype(np.intp)
         kinds = real.tile.group_kinds.take(models, axis=1)
         chosen = hidden[0] & (tile.group_kinds <= kinds).all(axis=0)
         hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[groups]
