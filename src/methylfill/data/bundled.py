@@ -5,7 +5,7 @@ from typing import Literal
 
 import polars as pl
 
-Name = Literal["blood", "clock_weights", "dunedinpace_means"]
+Name = Literal["age_loadings", "blood", "clock_weights", "dunedinpace_means"]
 
 
 def bundled_path(name: Name) -> Path:
@@ -13,5 +13,9 @@ def bundled_path(name: Name) -> Path:
 
 
 def bundled(name: Name) -> pl.DataFrame:
-    """`clock_weights` has clock, probe_id and weight, with a row named intercept; the others have probe_id and beta."""
+    """`clock_weights` has clock, probe_id and weight, with a row named intercept; the profiles have probe_id and beta.
+
+    `age_loadings` has clock, probe_id and loading: sign(w) |w / max |w||^¼ for the weights w of twenty clocks. It is
+    frozen and never rebuilt, because filled values depend on it.
+    """
     return pl.read_parquet(bundled_path(name), glob=False)

@@ -44,7 +44,9 @@ def _blood(dataset: Dataset) -> Panel | None:
         return None
     betas = np.full((1, dataset.shape[1]), np.nan, np.float32)
     betas[0, ours] = blood["beta"].to_numpy()[theirs]
-    return Panel(betas, np.array([UNKNOWN], np.int8), "blood", _checksum(bundled_path("blood")))
+    return Panel(
+        betas, np.array([UNKNOWN], np.int8), "blood", _checksum(bundled_path("blood")), bundled("age_loadings")
+    )
 
 
 def _from_file(path: Path, dataset: Dataset) -> Panel:
@@ -60,7 +62,7 @@ def _from_file(path: Path, dataset: Dataset) -> Panel:
             row[ours] = values[theirs]
     # The dataset's positions can tell a donor's sex where the panel had none.
     aligned = Dataset(betas, panel.samples[:donors], dataset.cpgs)
-    return Panel(betas, sample_sex(aligned, Sites.of(dataset.cpgs)), path.name, checksum)
+    return Panel(betas, sample_sex(aligned, Sites.of(dataset.cpgs)), path.name, checksum, bundled("age_loadings"))
 
 
 @lru_cache(maxsize=1)

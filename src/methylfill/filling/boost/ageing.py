@@ -13,12 +13,10 @@ import polars as pl
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints
 from methylfill.core.name_matching import match_probes
-from methylfill.data.bundled import bundled
 from methylfill.filling.problem import Cells, Problem
 from methylfill.filling.streaming import read_cpgs
 
 PENALTY = 0.05
-WEIGHT_POWER = 0.25
 FEWEST_MEASURED = 10
 
 
@@ -29,9 +27,9 @@ class Ageing:
 
     @classmethod
     def of(cls, problem: Problem) -> Self | None:
-        if problem.panel is None or Source.UNSHARED not in problem.kinds:
+        if problem.panel is None or problem.panel.age_loadings is None or Source.UNSHARED not in problem.kinds:
             return None
-        cpgs, loadings = _clock_loadings(problem.dataset.cpgs)
+        cpgs, loadings = _align_loadings(problem.panel.age_loadings, problem.dataset.cpgs)
         sites = problem.sites[cpgs]
         usable = np.isfinite(problem.panel.betas[:, cpgs]).any(axis=0) & ~sites.on_x & ~sites.on_y
         cpgs, loadings = cpgs[usable], loadings[:, usable]
@@ -57,14 +55,12 @@ class Ageing:
         return replace(cells, values=values, errors=errors)
 
 
-def _clock_loadings(cpgs: pl.DataFrame) -> tuple[Ints, Floats]:
-    """The columns of the bundled clocks' CpGs, ascending, and clocks × those: how much each moves with the score."""
-    table = bundled("clock_weights").filter(pl.col("probe_id") != "intercept")
+def _align_loadings(table: pl.DataFrame, cpgs: pl.DataFrame) -> tuple[Ints, Floats]:
+    """The columns of the CpGs that have a loading, ascending, and clocks × those CpGs."""
     probes = table["probe_id"].unique().sort()
     clock, probe = (table[name].rank("dense").to_numpy() - 1 for name in ("clock", "probe_id"))
-    weights = np.zeros((clock.max() + 1, len(probes)))
-    weights[clock, probe] = table["weight"].to_numpy()
-    loadings = np.sign(weights) * np.abs(weights / np.abs(weights).max(axis=1, keepdims=True)) ** WEIGHT_POWER
+    loadings = np.zeros((clock.max() + 1, len(probes)))
+    loadings[clock, probe] = table["loading"].to_numpy()
     ours, theirs = match_probes(cpgs, probes)
     return ours, loadings[:, theirs].astype(np.float32)
 
