@@ -1,6 +1,7 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from support import shared
@@ -8,6 +9,14 @@ from support import shared
 
 class Handler(SimpleHTTPRequestHandler):
     """Serves a folder. `server.faults` maps a piece of a file's name to what goes wrong with it."""
+
+    def do_GET(self):
+        if self.server.busy:
+            self.send_response(self.server.busy.pop(0))
+            self.send_header("Retry-After", "7")
+            self.end_headers()
+        else:
+            super().do_GET()
 
     def copyfile(self, source, output):
         self.server.served.append(self.path)
@@ -34,10 +43,18 @@ def no_settings(monkeypatch):
     monkeypatch.setattr("methylfill.annotation.pins.UCSC_URL", "/no-such-host")
 
 
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that downloads would have waited."""
+    waited = []
+    monkeypatch.setattr("methylfill.annotation.download.time", SimpleNamespace(sleep=waited.append))
+    return waited
+
+
 @pytest.fixture
 def mirror():
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=shared("data/annotation"))) as server:
-        server.served, server.faults = [], {}
+        server.served, server.faults, server.busy = [], {}, []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

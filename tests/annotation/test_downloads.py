@@ -16,6 +16,7 @@ from methylfill.annotation.store import Store
 from methylfill.annotation.tables import describe
 from methylfill.core.errors import MethylfillError
 from methylfill.core.platforms import PLATFORMS
+from methylfill.core.resource import Resource
 from methylfill.formats.h5ad.storage import read_h5ad
 from methylfill.formats.options import ReadOptions
 from methylfill.stages.fetching import fetch
@@ -78,6 +79,51 @@ def test_a_stopped_server_is_an_error(mirror):
     mirror.server_close()
     with pytest.raises(MethylfillError, match="cannot be reached"):
         run(mirror=mirror.url)
+
+
+def test_a_busy_server_is_asked_again_when_it_says(mirror, waits):
+    mirror.busy += [429, 503]
+    assert run(mirror=mirror.url).cpgs.row(0) == ROW
+    assert waits == [7, 7]
+
+
+def test_retries_end_and_a_missing_file_gets_none(mirror, waits):
+    with pytest.raises(MethylfillError, match="status 404"):
+        run(["cg00000029"], mirror=mirror.url)
+    assert waits == []
+    mirror.faults["ordering"] = "cut"
+    with pytest.raises(MethylfillError, match="cut off"):
+        run(mirror=mirror.url)
+    assert waits == [1, 3, 9]
+
+
+def saliva():
+    name = "GoldenStandard_Saliva_Adults_Mean_v3.Rds"
+    checksum = describe(shared(f"data/annotation/resources/{name}"))["sha256"]
+    return Resource(f"/no-such-host/{name}", checksum, lambda means: pl.DataFrame({"rows": [len(means)]}))
+
+
+def test_a_resource_is_downloaded_once_and_never_offline_or_beside_annotation(mirror, tmp_path):
+    for options in ({"offline": True}, {"annotation": tmp_path / "a.csv"}):
+        assert Store(GenomeOptions(mirror=mirror.url, **options)).resource(saliva()) is None
+    for options in ({"mirror": mirror.url}, {"offline": True}):
+        assert Store(GenomeOptions(**options)).resource(saliva()).item() == 96_277
+    assert len(mirror.served) == 1
+
+
+@pytest.mark.parametrize("option", ["mirror", "annotation_dir"])
+def test_a_folder_serves_a_resource_offline_and_beside_annotation(option, tmp_path):
+    def found(folder):
+        return Store(GenomeOptions(offline=True, annotation=tmp_path / "a.csv", **{option: str(folder)})).resource(
+            saliva()
+        )
+
+    assert found(tmp_path) is None
+    (tmp_path / "resources").mkdir()
+    (tmp_path / "resources" / saliva().name).write_bytes(b"other")
+    with pytest.raises(MethylfillError, match="wrong checksum"):
+        found(tmp_path)
+    assert found(shared("data/annotation")).item() == 96_277
 
 
 def test_whole_islands_of_another_build_are_refused(tmp_path):

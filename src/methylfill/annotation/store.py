@@ -8,24 +8,27 @@ import json
 import logging
 import os
 import tempfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
 
 from methylfill.annotation import columns, pins
-from methylfill.annotation.download import REMEDY, download, is_remote
+from methylfill.annotation.download import REMEDY, DownloadError, download, is_remote, local_path
 from methylfill.annotation.islands import Islands, build_of, read_islands
 from methylfill.annotation.options import GenomeOptions
 from methylfill.annotation.tables import Annotation, describe, join_zhou_pair, one_row_each
 from methylfill.core.errors import MethylfillError
 from methylfill.core.platforms import Platform
 from methylfill.core.record import FileRecord
+from methylfill.core.resource import Resource
 from methylfill.formats.writing.atomic import atomic_file
 
 Entry = tuple[pl.DataFrame, list[FileRecord]]  # A table, and the files that it was made from.
 
 FORMAT_VERSION = 1
+RESOURCES = "resources"  # The subfolder of a mirror, a prepared folder and the cache.
 
 
 class Preparing(GenomeOptions):
@@ -51,20 +54,38 @@ class Store:
         offline = options.offline or os.environ.get("METHYLFILL_OFFLINE", "").lower() not in ("", "0", "false", "no")
         local = bool(self.mirror) and not is_remote(self.mirror)
         self.may_download = options.annotation is None and (local or not offline)
+        self.has_local_mirror = local
         self.preparing = isinstance(options, Preparing)
         self.destination: Path | None = getattr(options, "folder", None) or self.cache
 
     def probes(self, platform: Platform, build: str) -> Annotation | None:
         entry = self._entry(
-            f"{platform.name}.{build}.{pins.ZHOU_RELEASE}", lambda at: self._probes(platform, build, at)
+            f"{platform.name}.{build}.{pins.ZHOU_RELEASE}",
+            lambda at: self._probes(platform, build, at),
+            self.may_download,
         )
         return entry and Annotation(entry[0], build, "zhou", entry[1])
 
     def islands(self, build: str) -> Islands | None:
-        entry = self._entry(f"islands.{build}", lambda scratch: self._islands(build, scratch))
+        entry = self._entry(f"islands.{build}", lambda scratch: self._islands(build, scratch), self.may_download)
         return entry and Islands(entry[0], build, entry[1])
 
-    def _entry(self, stem: str, make: Callable[[Path], Entry]) -> Entry | None:
+    def resource(self, resource: Resource) -> pl.DataFrame | None:
+        """Folders on this machine serve these under --offline and beside --annotation too, if they have the file."""
+        folders = [self.prepared, local_path(self.mirror) if self.has_local_mirror else None]
+        copies = [path for folder in filter(None, folders) if (path := folder / RESOURCES / resource.name).is_file()]
+        remote = f"{self.mirror}/{RESOURCES}/{resource.name}" if self.mirror else resource.url
+
+        def make(scratch: Path) -> Entry:
+            path = scratch / resource.name
+            download([str(copies[0]) if copies else remote], path, resource.sha256)
+            return resource.tabulate(_read_r_file(path)), [describe(path)]
+
+        stem = f"{RESOURCES}/{Path(resource.name).stem}.{resource.sha256[:8]}.v{resource.version}"
+        entry = self._entry(stem, make, bool(copies) or (self.may_download and not self.has_local_mirror))
+        return entry[0] if entry else None
+
+    def _entry(self, stem: str, make: Callable[[Path], Entry], may_make: bool) -> Entry | None:
         if self.prepared and not self.prepared.is_dir():
             raise MethylfillError(
                 f"{self.prepared}: there is no such folder of annotation. Check --annotation-dir, or make it with "
@@ -77,7 +98,7 @@ class Store:
                 if self.preparing and folder != self.destination:
                     self._keep(entry, name)
                 return entry
-        if not self.may_download:
+        if not may_make:
             return None
         with tempfile.TemporaryDirectory(prefix="methylfill-") as scratch:
             entry = make(Path(scratch))
@@ -113,10 +134,17 @@ class Store:
         try:
             islands = read_islands(path)
         except MethylfillError as fault:
-            raise MethylfillError(wrong) from fault
+            raise DownloadError(wrong) from fault
         if build_of(islands.table) != build:
-            raise MethylfillError(wrong)
+            raise DownloadError(wrong)
         return islands.table, [describe(path) | {"name": address.rpartition("/")[2]}]
+
+
+def _read_r_file(path: Path) -> object:
+    import rdata
+
+    with warnings.catch_warnings(action="ignore"):  # Of R classes that have no equal in Python.
+        return (rdata.read_rds if path.suffix.lower() == ".rds" else rdata.read_rda)(path)
 
 
 def _read(path: Path) -> Entry:

@@ -1,0 +1,22 @@
+"""How a registry names a public file that is downloaded at first use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Resource:
+    """An R file at a pinned commit. Parsing one takes seconds, so it is kept as the table that `tabulate` makes."""
+
+    url: str
+    sha256: str
+    tabulate: Callable[[Any], pl.DataFrame]  # From the .rds file's object, or the .rda file's objects by name.
+    version: int = 1  # Raise it when `tabulate` changes, so that the tables kept before are not used.
+
+    @property
+    def name(self) -> str:
+        return self.url.rpartition("/")[2]
