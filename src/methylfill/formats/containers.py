@@ -22,7 +22,7 @@ REFUSED = {
 }
 
 
-def _worksheet(source: InputFile, marker: str) -> InputFile:
+def _worksheet[F: InputFile](source: F, marker: str) -> F:
     """One worksheet, as a TSV whose line numbers are its row numbers."""
     import fastexcel
 
@@ -46,7 +46,7 @@ def _worksheet(source: InputFile, marker: str) -> InputFile:
     return replace(source, content=text.getvalue(), other_sheets=tuple(marked[1:]))
 
 
-def unwrap(source: InputFile, marker: str = MATRIX_CELL) -> InputFile:
+def unwrap[F: InputFile](source: F, marker: str = MATRIX_CELL) -> F:
     """Refuse what cannot be read, with the remedy. Of a workbook, take the first sheet with a cell like `marker`."""
     for magic, message in REFUSED.items():
         if source.head.startswith(magic):

@@ -8,14 +8,12 @@ from pathlib import Path
 
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.containers import HDF5, PARQUET, unwrap
-from methylfill.formats.matrices.columns import ID_NAMES, has_probe_values
-from methylfill.formats.matrices.frames import parquet_columns, parquet_faults
-from methylfill.formats.matrices.geo import is_series_matrix
 from methylfill.formats.naming import sample_name
 from methylfill.formats.options import ReadOptions
-from methylfill.formats.sequencing.calls import recognise_calls
+from methylfill.formats.reader import DataFile
+from methylfill.formats.registry import format_of
 from methylfill.text.input_file import InputFile
-from methylfill.text.layout import COMMENT, find_layout
+from methylfill.text.layout import COMMENT
 
 # Calls as pipelines name them, the best first: a report knows each call's strand, and a merged file its CpG.
 BEST_FIRST = [
@@ -73,23 +71,14 @@ def _best_calls(paths: list[Path]) -> list[Path]:
     return best
 
 
-def _holds_data(source: InputFile) -> bool:
+def _holds_data(file: DataFile) -> bool:
     """A damaged or empty file is an error here too: skipping it would lose a sample."""
-    if source.head.startswith(HDF5):
-        return True
-    if source.head.startswith(PARQUET):
-        with parquet_faults(source):
-            table = parquet_columns(source)
-            return has_probe_values(table.names, table.cells)
-    source = unwrap(source)
-    if source.encoding is None or not any(line.strip() and not COMMENT.match(line) for line in source.lines()):
+    file = unwrap(file)
+    if not file.head.startswith((HDF5, PARQUET)) and (
+        file.encoding is None or not any(line.strip() and not COMMENT.match(line) for line in file.lines())
+    ):
         return False
-    if is_series_matrix(source):
-        return True
-    layout = find_layout(source, ID_NAMES)
-    if recognise_calls(layout, ReadOptions(coordinates="one-based")):
-        return True
-    return has_probe_values(layout.names or [""] * layout.width, layout.cells)
+    return format_of(file, ReadOptions(coordinates="one-based")).reader.holds_values(file)
 
 
 def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -103,7 +92,7 @@ def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
     rest = [path for path in rest if not any(pattern.search(path.name) for pattern in BEST_FIRST)]
     rest = [path for path in rest if not (calls and BY_PRODUCTS.search(path.name))]
     rest = [path for path in rest if ".bedgraph" not in path.name.lower() or sample_name(InputFile(path)) not in called]
-    is_data = {path: _holds_data(InputFile(path)) for path in rest}
+    is_data = {path: _holds_data(DataFile(path)) for path in rest}
     chosen = [path for path in rest if is_data[path]] + calls
     if not chosen:
         for idat in (path for path in paths if ".idat" in path.name.lower()):
