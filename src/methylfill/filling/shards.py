@@ -18,20 +18,9 @@ from methylfill.core.dataset import GAP_KINDS, Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import sample_blocks
 from methylfill.core.parallel import thread_map
-from methylfill.filling.boost import (
-    ageing,
-    alone,
-    cohort_features,
-    corrector,
-    gaussian,
-    lookalikes,
-    network,
-    ridge,
-    routing,
-    variants,
-)
-from methylfill.filling.boost.model import Model, Part, fit
-from methylfill.filling.boost.tiles import Genome, Piece, Tile
+from methylfill.filling.boost.model import fit
+from methylfill.filling.boost.stored import STORED_CLASSES
+from methylfill.filling.boost.tiles import Genome, Piece
 from methylfill.filling.fill import fill, open_gaps, pose, with_evidence
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Cells, Problem, Solution
@@ -52,11 +41,7 @@ class Ticket:
     details: dict[str, Any] | None = None
 
 
-CLASSES = (
-    *(Ticket, Piece, Tile, Cells, Model, Part, routing.Router, corrector.Corrector, network.Network, alone.Alone),
-    *(variants.Scattered, variants.Blocked, variants.Pattern, gaussian.Gaussian, ridge.Ridge),
-    *(cohort_features.Experience, lookalikes.Lookalikes, ageing.Ageing),
-)
+CLASSES = (Ticket, Cells, *STORED_CLASSES)
 
 
 def _only_boost(options: FillOptions) -> None:
