@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib.colors import to_rgba
-from matplotlib.image import imread
+from PIL import Image, ImageColor
 from support import ROOT, dataset_of
 
 from methylfill.filling.fill import fill
@@ -15,11 +14,12 @@ from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import METHODS
 from methylfill.formats.h5ad.storage import read_h5ad
 from methylfill.qc.quality import check_quality
-from methylfill.report.figures import KIND_COLOURS
-from methylfill.report.filled import compare
-from methylfill.report.gap_map import gap_map
+from methylfill.report.comparison import compare
 from methylfill.report.methods import describe_methods
 from methylfill.report.page import render
+from methylfill.report.plot import Axis, Plot
+from methylfill.report.sections.gaps import gap_map
+from methylfill.report.style import KIND_COLOURS
 from methylfill.report.summary import notices
 from methylfill.scoring.registry import CLOCKS
 
@@ -72,7 +72,7 @@ def test_a_lone_sample_shows_each_score_with_its_interval(cli, tmp_path):
 
 def test_the_methods_name_what_ran_and_cite_it():
     filled = fill(cohort(), FillOptions(method="morel-knn"))
-    methods = describe_methods(check_quality(filled), [])
+    methods = describe_methods(check_quality(filled))
     paragraph = " ".join(methods.sentences)
     assert "(n = 1,000; 16.7% of the matrix) were imputed with morel-knn [1]" in paragraph
     assert "boost" not in paragraph
@@ -101,8 +101,8 @@ def test_the_map_shows_each_cells_kind(tmp_path):
     drawn = gap_map(check_quality(dataset_of(betas, {"platform": ["a", "a", "b"]})))
     (tmp_path / "band.png").write_bytes(base64.b64decode(drawn.bands[0].image.split(",")[1]))
     kinds = [["measured", second, "block", "unshared"] for second in ("measured", "sporadic")]
-    expected = [[to_rgba(KIND_COLOURS[kind]) for kind in row] for row in kinds]
-    np.testing.assert_allclose(imread(tmp_path / "band.png"), expected, atol=1e-6)
+    expected = [[ImageColor.getrgb(KIND_COLOURS[kind]) for kind in row] for row in kinds]
+    np.testing.assert_array_equal(Image.open(tmp_path / "band.png").convert("RGB"), expected)
     assert drawn.stretches == [("on every platform", 2), ("on some", 1), ("on none", 1)]
 
 
@@ -125,12 +125,20 @@ def test_any_small_matrix_makes_a_page(height, width, lost, constant, filled):
     assert not re.search(r"\b(nan|None|inf)\b", text)
 
 
-@pytest.mark.parametrize("setting", [{"text.usetex": True}, {"axes.facecolor": "black"}])
-def test_a_users_matplotlib_settings_are_neither_used_nor_changed(setting):
-    import matplotlib as mpl
+@pytest.mark.parametrize(
+    ("low", "high", "ticks"),
+    [
+        (0, 1, "0.0 0.2 0.4 0.6 0.8 1.0"),
+        (-13, 27, "−10 0 10 20"),
+        (0.001, 0.0125, "0.005 0.010"),
+        (0, 3e3, "0 1,000 2,000 3,000"),
+    ],
+)
+def test_ticks_are_round_numbers(low, high, ticks):
+    assert [text for _, text in Axis.between("", low, high).ticks] == ticks.split()
 
-    quality = check_quality(dataset_of([[0.1, np.nan, 0.9]]))
-    plain = render(quality, None, None)
-    with mpl.rc_context(setting):
-        assert render(quality, None, None) == plain
-        assert setting.items() <= dict(mpl.rcParams).items()
+
+def test_a_plot_puts_its_lowest_values_at_the_bottom_left():
+    plot = Plot(Axis.between("", 10, 20), Axis.between("", -1, 1), width=154, height=150)
+    plot.lines([10, 15, 20], [-1, 0, 1], "red")
+    assert plot.paths[0]["d"] == "M42 108 92 58 142 8"

@@ -8,7 +8,6 @@ from methylfill.core.phrases import count, listing, percent
 from methylfill.filling.registry import METHODS, OSMI
 from methylfill.qc.quality import Quality
 from methylfill.report.summary import Filling, fillings, left_empty
-from methylfill.scoring.registry import CLOCKS
 
 WHERE = {
     "sporadic": "at CpGs that the sample's platform measures",
@@ -34,7 +33,7 @@ class Methods:
         return f" [{self.references.index(reference) + 1}]"
 
 
-def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
+def describe_methods(quality: Quality) -> Methods:
     dataset, methods = quality.dataset, Methods()
     samples, cpgs = dataset.shape
     platforms, genome = len(quality.gaps.group_names), dataset.record.get("genome")
@@ -58,15 +57,6 @@ def describe_methods(quality: Quality, clocks: list[str]) -> Methods:
         methods.sentences.append(f"Imputed values with a standard error above {limit} were then discarded.")
     if empty := [f"{cells:,} ({why})" for why, cells in left_empty(dataset).items()]:
         methods.sentences.append(f"Cells left empty: {listing(empty)}.")
-    if clocks:
-        names = [name + methods.cite(CLOCKS[name].citation if name in CLOCKS else "") for name in clocks]
-        methods.sentences.append(
-            f"The epigenetic {'clocks' if len(names) > 1 else 'clock'} {listing(names, len(names))} "
-            f"{'were' if len(names) > 1 else 'was'} scored with any missing CpGs imputed, and with a 90% interval for "
-            "the error due to imputation."
-        )
-    if "horvath2013" in clocks:
-        methods.sentences.append("methylfill does not apply the BMIQ calibration published with horvath2013.")
     return methods
 
 

@@ -1,18 +1,25 @@
 """The missingness map: a band of samples for each platform, over a sample of the CpGs."""
 
+import base64
+import io
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
+from PIL import Image
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints
 from methylfill.core.values import subsample
 from methylfill.qc.quality import Quality
-from methylfill.report import figures
+from methylfill.report.style import KIND_COLOURS
+from methylfill.report.subject import Subject
 
 MOST_CPGS, MOST_ROWS, MOST_NAMED = 720, 320, 40
+MOST_OVERLAP_COLUMNS = 8
 NAMED_ROW_PIXELS = 17
 
 
@@ -34,6 +41,12 @@ class GapMap:
     order: str
 
 
+def describe(subject: Subject) -> dict[str, Any] | None:
+    if not subject.quality.missing.by_cpg.any():
+        return None
+    return {"map": gap_map(subject.quality), "overlap_columns": MOST_OVERLAP_COLUMNS}
+
+
 def gap_map(quality: Quality) -> GapMap:
     gaps, (total, width) = quality.gaps, quality.dataset.shape
     columns, labels, order = _arrange(quality, subsample(np.ones(width, np.bool_), MOST_CPGS))
@@ -45,7 +58,6 @@ def gap_map(quality: Quality) -> GapMap:
         on_y=gaps.on_y[columns],
     )
     kinds, dropout = shown.kinds(), quality.samples["dropout"].to_numpy()
-    colours = [figures.KIND_COLOURS.get(code.name.lower(), figures.KIND_COLOURS["empty"]) for code in Source]
     bands, drawn = [], 0
     for group in range(len(gaps.group_names)):
         members = np.flatnonzero(gaps.groups == group)
@@ -57,10 +69,19 @@ def gap_map(quality: Quality) -> GapMap:
             emptiest_first = members[np.argsort(-dropout[members], kind="stable")]
             steps = np.linspace(0, len(members) - 1, min(height, len(members))).round().astype(np.intp)
             rows, names = emptiest_first[steps], []
-        bands.append(Band(group, len(members), names, height, figures.cell_map(kinds[rows], colours)))
+        bands.append(Band(group, len(members), names, height, _image(kinds[rows])))
         drawn += len(rows)
     stretches = [(label, len(list(run))) for label, run in groupby(labels)]
     return GapMap(bands, stretches, drawn, len(columns), order)
+
+
+def _image(kinds: NDArray[np.uint8]) -> str:
+    """A pixel for each cell, as a data URI."""
+    colours = (KIND_COLOURS.get(code.name.lower(), KIND_COLOURS["empty"]) for code in Source)
+    image, png = Image.fromarray(kinds), io.BytesIO()
+    image.putpalette(bytes.fromhex("".join(colours).replace("#", "")))
+    image.save(png, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 def _arrange(quality: Quality, columns: Ints) -> tuple[Ints, list[str], str]:

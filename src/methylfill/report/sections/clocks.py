@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from methylfill.core.phrases import listing
 from methylfill.core.values import subsample
 from methylfill.qc.quality import Quality
-from methylfill.report import figures
+from methylfill.report.methods import Methods
+from methylfill.report.plot import Axis, Plot
+from methylfill.report.style import CROWDED, MUTED, RULE, mark_samples
+from methylfill.report.subject import Subject
 from methylfill.scoring.ages import AgeTables
-from methylfill.scoring.registry import CLOCKS
+from methylfill.scoring.registry import CLOCKS, NO_TERMS
 
 MOST_LISTED_SAMPLES, FEWEST_TO_PLOT, MOST_TO_PLOT = 50, 3, 500
 
@@ -24,6 +28,34 @@ class ClockSection:
     against_age: bool
     years: tuple[float, float]  # An axis that holds every score in years, and the ages.
     age: float | None  # Of a lone sample.
+
+
+def describe(subject: Subject) -> dict[str, Any] | None:
+    if subject.scores is None or subject.scores.is_empty():
+        return None
+    known = [CLOCKS[name] for name in _scored(subject) if name in CLOCKS]
+    return {
+        "clocks": clock_section(subject.quality, subject.scores, subject.ages),
+        "terms": [clock for clock in known if clock.terms != NO_TERMS],
+    }
+
+
+def state_methods(subject: Subject, methods: Methods) -> None:
+    if clocks := _scored(subject):
+        names = [name + methods.cite(CLOCKS[name].citation if name in CLOCKS else "") for name in clocks]
+        methods.sentences.append(
+            f"The epigenetic {'clocks' if len(names) > 1 else 'clock'} {listing(names, len(names))} "
+            f"{'were' if len(names) > 1 else 'was'} scored with any missing CpGs imputed, and with a 90% interval for "
+            "the error due to imputation."
+        )
+    if "horvath2013" in clocks:
+        methods.sentences.append("methylfill does not apply the BMIQ calibration published with horvath2013.")
+
+
+def _scored(subject: Subject) -> list[str]:
+    """The clocks with a score, general ones first."""
+    names = [] if subject.scores is None else subject.scores.drop_nulls("score")["clock"].unique(maintain_order=True)
+    return sorted(names, key=lambda name: name in CLOCKS and CLOCKS[name].specialised)
 
 
 def clock_section(quality: Quality, scores: pl.DataFrame, ages: AgeTables | None) -> ClockSection:
@@ -73,11 +105,20 @@ def _describe(rows: pl.DataFrame, against_age: bool) -> dict[str, Any]:
     if plotted.height >= FEWEST_TO_PLOT and not clock["specialised"]:
         plotted = plotted[subsample(np.ones(plotted.height, np.bool_), MOST_TO_PLOT)]
         clock["points"] = plotted.height
-        clock["figure"] = figures.clock(
-            plotted["age"].to_numpy() if against_age else None,
-            plotted["score"].to_numpy(),
-            plotted.select("lower", "upper").to_numpy().T,
-            plotted["group"].to_numpy(),
-            in_years=clock["unit"] == "years",
-        )
+        clock["figure"] = _plot(plotted, against_age)
     return clock
+
+
+def _plot(rows: pl.DataFrame, against_age: bool) -> Plot:
+    """Scores with their intervals, against age or else in rising order."""
+    x = (rows["age"] if against_age else rows["score"].rank("ordinal")).to_numpy()
+    bounds = rows.select("lower", "upper").to_numpy()
+    diagonal = [x.min(), x.max()] if against_age and rows["unit"][0] == "years" else []
+    across = Axis.around("Age in years", x) if against_age else Axis("Samples, by score", 0, len(x) + 1)
+    plot = Plot(across, Axis.around("", np.r_[bounds.ravel(), diagonal]), 240, 202)
+    wide = bounds[:, 1] > bounds[:, 0]
+    plot.lines(x[wide, None], bounds[wide], RULE if len(x) > CROWDED else MUTED, 1)
+    mark_samples(plot, x, rows["score"].to_numpy(), rows["group"].to_numpy(), largest=2.7)
+    if diagonal:
+        plot.lines(diagonal, diagonal, MUTED, 1, "dashed")
+    return plot

@@ -1,0 +1,27 @@
+"""The sections of the report, in the order of the page."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from methylfill.report.methods import Methods
+from methylfill.report.sections import clocks, error, gaps, samples, structure, values
+from methylfill.report.subject import Subject
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str  # Of its template in sections/, and of its anchor.
+    link: str  # Its word in the page's head.
+    describe: Callable[[Subject], Mapping[str, Any] | None]  # Its template's variables; None leaves it out.
+    state_methods: Callable[[Subject, Methods], None] | None = None  # Adds to the methods paragraph, if it is shown.
+
+
+SECTIONS = (
+    Section("gaps", "Gaps", gaps.describe),
+    Section("values", "Values", values.describe),
+    Section("error", "Error", error.describe),
+    Section("structure", "Structure", structure.describe),
+    Section("clocks", "Clocks", clocks.describe, clocks.state_methods),
+    Section("samples", "Samples", samples.describe),
+)

@@ -1,0 +1,30 @@
+"""What a report is about."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from methylfill.core.dataset import Dataset
+from methylfill.qc.findings import with_findings
+from methylfill.qc.quality import Quality
+from methylfill.report.comparison import Comparison, compare
+from methylfill.scoring.ages import AgeTables
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """A matrix with its checks, and what the stages that ran made of it."""
+
+    quality: Quality
+    scores: pl.DataFrame | None = None
+    ages: AgeTables | None = None
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """With QC's findings among its notices."""
+        return with_findings(self.quality)
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.quality)
