@@ -16,6 +16,7 @@ import polars as pl
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, Mask
+from methylfill.core.intervals import beta_interval
 from methylfill.filling.fill import fill, imputer
 from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import METHODS
@@ -52,8 +53,8 @@ def attempt(method: str, holdout: Holdout, filling: FillOptions) -> Attempt:
     stage = filled.record["stages"][kind]
     multiplier = stage.get("interval_multiplier")
     if multiplier is not None and filled.error is not None:
-        reach = multiplier * filled.error[:, :][holdout.samples, holdout.cpgs]
-        covered = ((estimate - reach).clip(0, 1) <= holdout.truth) & (holdout.truth <= (estimate + reach).clip(0, 1))
+        lower, upper = beta_interval(estimate, filled.error[:, :][holdout.samples, holdout.cpgs], multiplier)
+        covered = (lower <= holdout.truth) & (holdout.truth <= upper)
     return Attempt(estimate, covered, seconds, memory_mb, stage.get("fallback_cells", 0) / stage["gaps"])
 
 

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 
 from methylfill.core.grid import Floats, Ints
+from methylfill.core.numerics import mean_of
 from methylfill.data.bundled import bundled
 from methylfill.filling.problem import Problem
-from methylfill.filling.validation.holdout import Holdout, cpg_means
+from methylfill.filling.validation.holdout import Holdout
 from methylfill.scoring.gather import gather
 from methylfill.scoring.layout import ClockProbes
 from methylfill.scoring.model import Doubles
@@ -50,7 +51,7 @@ class ClockShift:
             .to_frame()
             .join(bundled("blood"), "probe_id", "left", maintain_order="left")
         )
-        self._stand_in = np.where(np.isnan(values).all(axis=0), blood["beta"].fill_null(0.5), cpg_means(values))
+        self._stand_in = np.where(np.isnan(values).all(axis=0), blood["beta"].fill_null(0.5), mean_of(values))
 
     def shifts(self, estimate: Floats) -> pl.DataFrame:
         """A row per clock and sample that has a true score, and a hidden value among the clock's CpGs."""

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from methylfill.core.grid import Floats, Ints
+from methylfill.core.numerics import mean_of
 from methylfill.evaluation.protocols import Trial
-from methylfill.filling.validation.holdout import cpg_means
 
 COMPONENTS = 2
 FEWEST_SAMPLES = 4
@@ -15,7 +15,7 @@ FEWEST_SAMPLES = 4
 
 def component_scores(values: Floats) -> list[NDArray[np.float64] | None]:
     """The samples' scores on the first components; None for a component that has no variance."""
-    centred = np.nan_to_num(values - cpg_means(values)).astype(np.float64)
+    centred = np.nan_to_num(values - mean_of(values)).astype(np.float64)
     variances, vectors = np.linalg.eigh(centred @ centred.T)
     floor = 1e-12 * max(centred.size, 1)
     return [vectors[:, -number] if variances[-number] > floor else None for number in range(1, COMPONENTS + 1)]

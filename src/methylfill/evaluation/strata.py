@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.numerics import mean_of
 from methylfill.core.sites import RELATIONS
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.evaluation.protocols import Trial
 from methylfill.filling.validation.assessment import TIERS, beta_tier
-from methylfill.filling.validation.holdout import Holdout, cpg_means
+from methylfill.filling.validation.holdout import Holdout
 
 DISTANCE_LIMITS = (50, 200, 1000, 10_000, 2**32)  # Beyond the last lies another chromosome.
 STRATA = {
@@ -28,7 +29,7 @@ def stratify(trial: Trial, options: EvaluateOptions) -> pl.DataFrame:
     groups = _compared_groups(trial, options)
     return pl.DataFrame(
         {
-            "tier": beta_tier(cpg_means(values))[holdout.cpgs],
+            "tier": beta_tier(mean_of(values, empty=0.5))[holdout.cpgs],
             "relation": holdout.problem.sites.relation[holdout.cpgs],
             "distance": np.searchsorted(DISTANCE_LIMITS, distance_to_measured(holdout)),
             "differential": -1 if groups is None else differential(values, groups)[holdout.cpgs],

@@ -5,32 +5,15 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from methylfill.core.dataset import Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import ALL, Floats, Ints, Mask, cpg_blocks, sample_blocks
+from methylfill.core.numerics import mean_of, ratio, zeroed
 from methylfill.core.parallel import thread_map
 from methylfill.filling.problem import Cells, Problem, Solution
 
-Doubles = NDArray[np.float64]
 Reader = Callable[[slice, slice], Floats]
-
-
-def ratio(total: NDArray[Any], count: NDArray[Any]) -> Floats:
-    """NaN where the count is zero."""
-    return np.asarray(total / np.where(count > 0, count, np.nan), np.float32)
-
-
-def zeroed(values: Floats) -> tuple[Floats, Mask]:
-    """The values with zeros in their gaps, and where they are not gaps."""
-    # Several times as fast as np.where, which branches on every cell.
-    return np.fmax(values, 0) + np.fmin(values, 0), ~np.isnan(values)
-
-
-def mean_of(values: Floats, axis: int = 0) -> Floats:
-    filled, have = zeroed(values)
-    return ratio(filled.sum(axis, np.float64), have.sum(axis))
 
 
 def mean_filled(values: Floats) -> Floats:

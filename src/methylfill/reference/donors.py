@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from methylfill.core.dataset import Dataset
 from methylfill.core.gaps import Gaps
 from methylfill.core.grid import Floats, Ints, sample_blocks
+from methylfill.core.numerics import mean_of
 from methylfill.core.parallel import thread_map
 from methylfill.core.sites import Sites
 
@@ -45,8 +46,7 @@ def _sketch(dataset: Dataset, sites: Sites) -> Floats:
 
 def _cover(sketch: Floats, most: int) -> list[int]:
     """Greedy k-medoids: each next row is the one that most shortens the rows' distances to their nearest chosen one."""
-    mean = np.nansum(sketch, axis=0) / np.maximum(np.count_nonzero(~np.isnan(sketch), axis=0), 1)
-    centred = np.nan_to_num(sketch - mean)
+    centred = np.nan_to_num(sketch - mean_of(sketch))
     products = centred @ centred.T
     distances = np.sqrt(np.maximum(products.diagonal() + products.diagonal()[:, None] - 2 * products, 0))
     nearest = np.full(len(sketch), np.inf)

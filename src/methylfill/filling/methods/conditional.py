@@ -10,17 +10,10 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from methylfill.core.grid import ALL, Floats, Ints, Mask, spans
+from methylfill.core.numerics import Doubles
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import (
-    Doubles,
-    by_cpgs,
-    draw_cpgs,
-    mean_filled,
-    presence_patterns,
-    read_cpgs,
-    refuse_size,
-)
+from methylfill.filling.streaming import by_cpgs, draw_cpgs, mean_filled, presence_patterns, read_cpgs, refuse_size
 
 T = TypeVar("T")
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, Ints
+from methylfill.core.numerics import ratio
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import by_samples, ratio
+from methylfill.filling.streaming import by_samples
 
 NEIGHBOURS = 2
 

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from methylfill.core.numerics import Doubles
 from methylfill.filling.methods.conditional import Scheme, fit_and_fill
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import Doubles
 
 RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
 # Without offsets, the largest singular value is that of the CpGs' levels, and dwarfs the rest.

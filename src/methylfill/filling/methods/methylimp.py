@@ -9,11 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from methylfill.core.grid import ALL, Floats, cpg_blocks
+from methylfill.core.numerics import Doubles, zeroed
 from methylfill.core.parallel import thread_map
 from methylfill.filling.methods.conditional import MAX_SAMPLES, Cohort, Normal, fill_with
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import Doubles, Fallback, mean_filled, refuse_size, zeroed
+from methylfill.filling.streaming import Fallback, mean_filled, refuse_size
 
 # A beta of 0 or 1 has no logit.
 MARGIN = 1e-3

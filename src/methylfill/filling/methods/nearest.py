@@ -3,7 +3,7 @@
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints
-from methylfill.filling.streaming import Doubles, ratio, zeroed
+from methylfill.core.numerics import Doubles, ratio, zeroed
 
 
 def squared_differences(first: Floats, second: Floats) -> Doubles:

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.numerics import mean_of, ratio, zeroed
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import by_samples, mean_of, ratio, zeroed
+from methylfill.filling.streaming import by_samples
 
 # Tracks lie end to end on one axis, so far apart that any two positions within this distance share a track.
 TRACK_REACH = 1 << 32

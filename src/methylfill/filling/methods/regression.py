@@ -6,10 +6,10 @@ if they were fitted on every CpG of the completed matrix. One covariance therefo
 
 import numpy as np
 
+from methylfill.core.numerics import Doubles
 from methylfill.filling.methods.conditional import Normal, Scheme, fit_and_fill
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import Doubles
 
 CHAINED_ROUNDS = 10
 EVIDENCE_ROUNDS = 3

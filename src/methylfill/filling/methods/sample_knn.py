@@ -6,12 +6,13 @@ import numpy as np
 
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import ALL, Floats, Ints, Mask, cpg_blocks, spans
+from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
 from methylfill.filling.methods.conditional import MAX_SAMPLES, Cohort, best_of, cohort_at, training_cohort
 from methylfill.filling.methods.nearest import distances, mean_of_nearest, squared_differences
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import Doubles, by_cpgs, draw_cpgs, read_cpgs, refuse_size
+from methylfill.filling.streaming import by_cpgs, draw_cpgs, read_cpgs, refuse_size
 
 NEIGHBOURS = (1, 2, 3, 5, 8, 12, 20, 30, 50)
 DISTANCE_CPGS = 2048

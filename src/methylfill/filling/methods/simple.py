@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from methylfill.core.grid import ALL, Floats, Ints
+from methylfill.core.numerics import mean_of, ratio, zeroed
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
-from methylfill.filling.streaming import by_cpgs, by_samples, mean_of, ratio, zeroed
+from methylfill.filling.streaming import by_cpgs, by_samples
 
 # Takes values with one series in each column, and the place and the series of each gap.
 Rule = Callable[[Floats, Ints, Ints], Floats]

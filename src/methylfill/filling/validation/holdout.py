@@ -8,6 +8,7 @@ import polars as pl
 from methylfill.core.dataset import Source
 from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.numerics import mean_of
 from methylfill.core.sites import Sites
 from methylfill.filling.problem import Problem
 from methylfill.filling.validation.excerpt import cpgs_with
@@ -32,14 +33,9 @@ class Holdout:
 
     def baseline(self) -> Floats:
         values = self.problem.measured()
-        return cpg_means(values.T)[self.samples] if self.kind == Source.UNSHARED else cpg_means(values)[self.cpgs]
-
-
-def cpg_means(values: Floats) -> Floats:
-    """Of each column; a half where it has no value."""
-    counts = np.isfinite(values).sum(axis=0)
-    means = np.nansum(values, axis=0, dtype=np.float64) / np.maximum(counts, 1)
-    return np.where(counts, means, 0.5).astype(np.float32)
+        if self.kind == Source.UNSHARED:
+            return mean_of(values, axis=1, empty=0.5)[self.samples]
+        return mean_of(values, empty=0.5)[self.cpgs]
 
 
 def hold_out(problem: Problem, kind: Source, hidden: Mask) -> Holdout:
