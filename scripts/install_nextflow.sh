@@ -4,11 +4,13 @@ source "$(dirname "$0")/common.sh"
 
 NEXTFLOW=25.04.4
 NF_LANG=25.04.0 # The strict parser; Central has none for 25.04.4.
+GROOVY=4.0.33   # Nextflow's own, 4.0.26, cannot read the classes of Java 25.
 
 launcher=$TOOLS/bin/nextflow
+jars=nextflow-$NEXTFLOW-groovy-$GROOVY
 
 fetch_jars() {
-    local project=$TOOLS/nextflow-$NEXTFLOW
+    local project=$TOOLS/$jars
     have java || apt_install default-jre-headless
     [[ -d $project/lib ]] && return
     have mvn || apt_install maven
@@ -17,6 +19,12 @@ fetch_jars() {
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>local</groupId><artifactId>nextflow-jars</artifactId><version>1</version>
+  <dependencyManagement><dependencies>
+    <dependency>
+      <groupId>org.apache.groovy</groupId><artifactId>groovy-bom</artifactId><version>$GROOVY</version>
+      <type>pom</type><scope>import</scope>
+    </dependency>
+  </dependencies></dependencyManagement>
   <dependencies>
     <dependency>
       <groupId>io.nextflow</groupId><artifactId>nextflow</artifactId><version>$NEXTFLOW</version>
@@ -35,13 +43,13 @@ write_launcher() {
     cat >"$launcher.partial" <<LAUNCHER
 #!/usr/bin/env bash
 export LANG=\${LANG:-C.UTF-8} # With no locale, Java cannot open a file whose name is not ASCII.
-opens=()
+options=(-Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED)
 for package in java.{lang,io,nio,net,util} java.util.regex java.util.concurrent.{locks,atomic} java.nio.file.spi \\
     sun.nio.{ch,fs} jdk.internal.{misc,vm}; do
-    opens+=("--add-opens=java.base/\$package=ALL-UNNAMED")
+    options+=("--add-opens=java.base/\$package=ALL-UNNAMED")
 done
-NXF_CLI="nextflow \$*" exec java "\${opens[@]}" -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 \\
-    -cp "\$(dirname "\$(realpath "\$0")")/../nextflow-$NEXTFLOW/lib/*" nextflow.cli.Launcher "\$@"
+NXF_CLI="nextflow \$*" exec java "\${options[@]}" \\
+    -cp "\$(dirname "\$(realpath "\$0")")/../$jars/lib/*" nextflow.cli.Launcher "\$@"
 LAUNCHER
     chmod +x "$launcher.partial"
     mv "$launcher.partial" "$launcher"
