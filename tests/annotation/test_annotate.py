@@ -101,6 +101,30 @@ def test_the_lifted_columns_of_the_epic_manifest_serve_hg38(tmp_path):
     assert run([A], annotation=save(tmp_path, text), genome="hg38").cpgs["pos"].item() == 5236005
 
 
+def test_the_lifted_columns_of_the_epicv2_manifest_serve_hg19(tmp_path):
+    header = "IlmnID,Name,Genome_Build,CHR,MAPINFO,CHR_37,MAPINFO_37"
+    text = f"[Assay]\n{header}\n{A}_TC21,{A},GRCh38,chr19,5236005,19,5236016\n{B}_TC21,{B},GRCh38,chr2,77,,\n"
+    assert run([A, B], annotation=save(tmp_path, text)).cpgs["pos"].to_list() == [5236005, 77]
+    lifted = run([A, B], annotation=save(tmp_path, text), genome="hg19")
+    assert lifted.cpgs.select("chrom", "pos").rows() == [("chr19", 5236016), (None, None)]
+    assert lifted.record["genome"] == "hg19"
+
+
+def test_positions_off_the_genome_are_blamed_on_the_file_that_has_them(tmp_path):
+    """Chromosome 12 ends at 133,851,895 on hg19, and at 133,275,309 on hg38."""
+
+    def annotated(site, probe):
+        reads = dataset_of([[0.5]], probe_id=[f"chr12:{site}"]).with_record(inputs=[{"file": "reads.cov"}])
+        table = save(tmp_path, f"probe_id,chrom,pos\n{A},chr12,{probe}\n", "probes.csv")
+        return annotate(reads, GenomeOptions(annotation=table, genome="hg38", offline=True))
+
+    assert annotated(5000, 5000).cpgs["probe"].to_list() == [A]
+    with pytest.raises(MethylfillError, match=r"^reads\.cov: .* lie off"):
+        annotated(133_500_000, 5000)
+    with pytest.raises(MethylfillError, match=r"probes\.csv: .* lie off"):
+        annotated(5000, 133_500_000)
+
+
 @pytest.mark.parametrize("name", ["HM27.ordering.tsv.gz", "HM27.hg38.coord.tsv.gz"])
 def test_either_half_of_a_zhou_table_names_both(name):
     result = run(["cg00000292"], annotation=shared(f"data/annotation/zhou/HM27/{name}"))

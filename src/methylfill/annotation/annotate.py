@@ -18,6 +18,7 @@ from methylfill.annotation.store import Store
 from methylfill.annotation.tables import Annotation, read_annotation
 from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
+from methylfill.core.phrases import listing
 from methylfill.core.platforms import PLATFORMS
 from methylfill.core.probes import PROBE
 from methylfill.core.record import AnnotationRecord, FileRecord
@@ -56,6 +57,8 @@ def annotate(dataset: Dataset, options: GenomeOptions) -> Dataset:
     build = one_build({"--genome": options.build, "the input": dataset.record.get("genome")})
     draft = Draft(*own_places(cpgs), build, before.get("strand"))
     draft = draft.using(draft.places, before.get("files", []))
+    if draft.has_sites:
+        check_fit(draft.places, build, _input_name(dataset))
     found = _find(dataset, draft, options)
     if found:
         draft = _with_positions(draft, found, cpgs, options)
@@ -94,6 +97,10 @@ def locate(ids: pl.Series, dataset: Dataset, options: GenomeOptions) -> pl.DataF
     if islands and cpgs.height:
         places = places.with_columns(IslandIndex(islands, places).relate(places))
     return cpgs.with_columns(places)
+
+
+def _input_name(dataset: Dataset) -> str:
+    return listing([entry["file"] for entry in dataset.record.get("inputs", [])]) or "The input"
 
 
 def _find(dataset: Dataset, draft: Draft, options: GenomeOptions) -> Annotation | None:
@@ -172,6 +179,7 @@ def _with_probes(draft: Draft, ids: pl.Series, found: Annotation | None, options
     if probes.is_empty():
         return draft
     one_build({"the sequenced sites": draft.build, str(options.annotation): found.build})
+    check_fit(probes, draft.build, str(options.annotation or "The published annotation"))
     is_probe = ids.str.contains(PROBE)
     matches = match_sites(draft.places, probes, "The input")
     matches = matches.filter(~is_probe.gather(matches["row"]) & ~matches["probe"].is_in(ids.filter(is_probe).implode()))

@@ -57,6 +57,7 @@ def check_fit(places: pl.DataFrame, build: str | None, what: str) -> None:
     count = sum(((places["chrom"] == chrom) & (places["pos"] > lengths.get(chrom, 0))).sum() for chrom, _ in over)
     if count > STRAY_POSITIONS * places["pos"].count():
         raise MethylfillError(
-            f"{what}: {count:,} positions, such as {over[0][0]}:{over[0][1]}, lie off the chromosomes of {build}, so "
-            "they are from another genome build. Give their true build as --genome, and annotation on that build."
+            f"{what}: {count:,} of its positions, such as {over[0][0]}:{over[0][1]}, lie off the chromosomes of "
+            f"{build}, so they are from another genome build. Give their true build as --genome, and annotation on "
+            "that build."
         )

@@ -33,8 +33,8 @@ NAMES = {
     **{name: (name,) for name in FORMER_NAMES},
     **{f"on_{name}": (f"on{name}",) for name in PLATFORMS},
 }
-# EPIC's last manifest is on hg19, with these columns beside.
-LIFTED = {"chrom": "chrhg38", "pos": "starthg38"}
+# The last manifests of EPIC, on hg19, and of EPICv2, on hg38, each have the other build's positions beside.
+LIFTED = {"hg38": {"chrom": "chrhg38", "pos": "starthg38"}, "hg19": {"chrom": "chr37", "pos": "mapinfo37"}}
 HEADER_CELL = r"#?\s*(probe.?id|ilmnid|cpg_chrm|chrom|chr|chromosome|mapinfo)"
 
 NO_ISLAND_NAME = r"(?i)^(true|false|yes|no|([ns]_)?(shore|shelf))$"
@@ -49,7 +49,8 @@ def plain(name: str) -> str:
 
 
 def useful(header: list[str]) -> list[str]:
-    known = {alias for aliases in NAMES.values() for alias in aliases} | set(LIFTED.values())
+    known = {alias for aliases in NAMES.values() for alias in aliases}
+    known |= {name for lifted in LIFTED.values() for name in lifted.values()}
     return [name for name in header if name == header[0] or plain(name) in known]
 
 
@@ -76,8 +77,10 @@ def standardise(raw: pl.DataFrame, path: Path, build: str | None) -> tuple[pl.Da
         )
     maker = {"mapinfo": "illumina", "cpgbeg": "zhou"}.get(plain(found["pos"]))
     header = {plain(name): name for name in raw.columns}
-    if build == "hg38" and all(name in header for name in LIFTED.values()):
-        found = {"probe_id": found["probe_id"], "genome": "genome"} | {k: header[v] for k, v in LIFTED.items()}
+    if build in LIFTED and all(name in header for name in LIFTED[build].values()):
+        # Strands and islands are those of the manifest's own build; a probe's names hold on any.
+        found = {ours: theirs for ours, theirs in found.items() if ours in ("probe_id", *FORMER_NAMES)}
+        found |= {"genome": "genome"} | {ours: header[theirs] for ours, theirs in LIFTED[build].items()}
         raw = raw.with_columns(genome=pl.lit(build))
 
     table = raw.select(**{ours: pl.col(theirs) for ours, theirs in found.items()})
