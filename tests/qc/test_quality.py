@@ -40,7 +40,7 @@ def test_every_table_of_a_matrix_small_enough_to_count_by_eye():
     tables = {name: table(quality) for name, table in TABLES.items()}
     assert dict(tables["gaps.tsv"].rows()) == {
         **{"measured": 10, "sporadic": 1, "block": 3, "unshared": 3},
-        **{"female_chry": 0, "not_methylation": 1, "no_evidence": 0},
+        **{"female_chry": 0, "not_methylation": 1, "no_evidence": 0, "unknown_sex_chry": 0},
     }
     assert tables["cpg_qc.tsv.gz"].drop("probe_id").rows() == [
         (0, 2, "complete"),

@@ -6,6 +6,7 @@ import pytest
 from support import dataset_of, shared
 
 from methylfill.core import grid
+from methylfill.core.dataset import Source
 from methylfill.core.sex import FEMALE, MALE, UNKNOWN, infer_sex, sample_sex
 from methylfill.core.sites import Sites
 from methylfill.filling.fill import fill
@@ -73,8 +74,48 @@ def test_filling_and_streaming_change_no_call(monkeypatch):
     monkeypatch.setattr(grid, "BLOCK_CELLS", 1500)
     filled = fill(dataset, FillOptions(method="constant"))
     assert np.isnan(filled.betas[1, 1400:]).all()
-    assert not np.isnan(filled.betas[3, 1400:]).any()
     assert inferred(filled) == expected
+
+
+@pytest.mark.parametrize("method", ["boost", "osmi", "mean", "buck", "morel-knn"])
+def test_chry_is_filled_only_in_males_and_only_from_males(method):
+    patchy = profile(1, "present", 4)
+    patchy[1410:1420] = np.nan
+    males = [profile(1, "present", 4), patchy]
+    dataset = cohort(*males, profile(2, "empty"), profile(1, "empty"), profile(1, "noise"))
+    filled = fill(dataset, FillOptions(method=method, self_check=False))
+    assert (filled.source[1, 1410:1420] == Source.SPORADIC).all()
+    assert (filled.source[2, 1400:] == Source.FEMALE_CHRY).all()
+    assert (filled.source[3, 1400:] == Source.UNKNOWN_SEX_CHRY).all()
+    assert np.isnan(filled.betas[2:4, 1400:]).all()
+    np.testing.assert_array_equal(filled.betas[4], dataset.betas[4])
+    if method == "mean":
+        np.testing.assert_allclose(filled.betas[1, 1410:1420], males[0][1410:1420], atol=1e-6)
+
+
+def real_cohort(name, column):
+    """A cohort with its chromosomes, and the sex that its sheet states."""
+    table = pl.read_parquet(shared(f"data/cohorts/{name}.parquet"))
+    sheet = pl.read_csv(shared(f"data/cohorts/{name}.samples.csv"))
+    places = pl.read_parquet(shared("data/annotation/human_hg38.parquet"), columns=["probe_id", "chrom"])
+    cpgs = table.select("probe_id").join(places, "probe_id", "left", maintain_order="left")
+    dataset = replace(dataset_of(table.select(sheet["sample_id"].to_list()).to_numpy().T), cpgs=cpgs)
+    return dataset, np.where(sheet[column].str.starts_with("F"), FEMALE, MALE)
+
+
+def test_every_placenta_is_called_as_its_sheet_says_even_alone():
+    dataset, stated = real_cohort("placenta", "sex")
+    assert inferred(dataset) == stated.tolist()
+    assert [inferred(dataset.take(np.array([sample])))[0] for sample in range(24)] == stated.tolist()
+
+
+def test_a_few_chrx_probes_count_only_where_they_split_the_cohort():
+    dataset, stated = real_cohort("blood_sex", "gender")
+    calls = np.array(inferred(dataset))
+    assert (calls == stated).mean() > 0.99
+    assert ((calls == stated) | (calls == UNKNOWN)).all()
+    for sex in (FEMALE, MALE):
+        assert not any(inferred(dataset.take(np.flatnonzero(stated == sex))))
 
 
 def test_real_profiles():

@@ -24,6 +24,7 @@ class Source(IntEnum):
     NOT_METHYLATION = 6
     TOO_UNCERTAIN = 7
     NO_EVIDENCE = 8
+    UNKNOWN_SEX_CHRY = 9
 
 
 GAP_KINDS = (Source.SPORADIC, Source.BLOCK, Source.UNSHARED)

@@ -9,7 +9,7 @@ from methylfill.core.clustering import cluster_samples
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import ALL, Ints, Mask, work_blocks
 from methylfill.core.parallel import thread_map
-from methylfill.core.sex import FEMALE, sample_sex
+from methylfill.core.sex import FEMALE, MALE, UNKNOWN, sample_sex
 from methylfill.core.sites import Sites
 
 CLUSTERED_CPGS = 8192
@@ -21,7 +21,7 @@ class Gaps:
 
     groups: Ints  # A group number per sample.
     group_names: list[str]
-    sex: Ints  # Per sample, in the codes of qc.sex.
+    sex: Ints  # Per sample, in the codes of core.sex.
     group_kinds: NDArray[np.uint8]  # groups × CpGs: the Source code of a gap there.
     missing_bits: NDArray[np.uint8]  # samples × CpGs, packed: cells that were not measured.
     on_y: Mask
@@ -40,7 +40,8 @@ class Gaps:
     def kinds(self, samples: slice = ALL, cpgs: slice = ALL) -> NDArray[np.uint8]:
         """Per cell: MEASURED, the kind of its gap, or the reason that it stays empty."""
         kinds = self.group_kinds[self.groups[samples], cpgs]
-        kinds[np.ix_(self.sex[samples] == FEMALE, self.on_y[cpgs])] = Source.FEMALE_CHRY
+        for sex, reason in ((FEMALE, Source.FEMALE_CHRY), (UNKNOWN, Source.UNKNOWN_SEX_CHRY)):
+            kinds[np.ix_(self.sex[samples] == sex, self.on_y[cpgs])] = reason
         kinds[self.empty[samples]] = Source.NO_EVIDENCE
         kinds *= self.missing(samples, cpgs)
         return kinds
@@ -54,11 +55,11 @@ def find_gaps(dataset: Dataset, sites: Sites) -> Gaps:
     sex = sample_sex(dataset, sites)
     groups, names = _groups(dataset, bits, sites)
 
-    # What a female shows on chrY is background, so it does not make the CpG present.
+    # What a female shows on chrY is background, so only a known male makes such a CpG present.
     no_evidence = np.packbits(sites.on_y)
     lacking = np.full((len(names), bits.shape[1]), 255, np.uint8)
     for sample, group in enumerate(groups):
-        lacking[group] &= bits[sample] | no_evidence if sex[sample] == FEMALE else bits[sample]
+        lacking[group] &= bits[sample] if sex[sample] == MALE else bits[sample] | no_evidence
     kinds = np.unpackbits(lacking, axis=1, count=width) + np.uint8(Source.SPORADIC)
     kinds[:, np.unpackbits(np.bitwise_and.reduce(lacking), count=width).view(np.bool_)] = Source.UNSHARED
     kinds[:, ~sites.methylation] = Source.NOT_METHYLATION

@@ -11,13 +11,13 @@ from methylfill.core.dataset import Dataset, Source
 from methylfill.core.gaps import Gaps
 from methylfill.core.grid import ALL, Floats, Ints, Mask
 from methylfill.core.panel import Panel
-from methylfill.core.sex import FEMALE
+from methylfill.core.sex import MALE
 from methylfill.core.sites import Sites
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Blocks are samples × CpGs and read-only. SNP and control probes, and chrY in a female, read as empty."""
+    """Blocks are samples × CpGs and read-only. SNP and control probes, and chrY outside males, read as empty."""
 
     dataset: Dataset
     sites: Sites
@@ -46,11 +46,11 @@ class Problem:
         return wanted
 
     def _evidence(self, values: Floats, samples: slice, cpgs: slice) -> Floats:
-        other, on_y, female = ~self.sites.methylation[cpgs], self.sites.on_y[cpgs], self.gaps.sex[samples] == FEMALE
-        if other.any() or (on_y.any() and female.any()):
+        other, on_y, not_male = ~self.sites.methylation[cpgs], self.sites.on_y[cpgs], self.gaps.sex[samples] != MALE
+        if other.any() or (on_y.any() and not_male.any()):
             values = values.copy()
             values[:, other] = np.nan
-            values[np.ix_(female, on_y)] = np.nan
+            values[np.ix_(not_male, on_y)] = np.nan
         return values
 
 

@@ -19,6 +19,7 @@ KINDS = (
     Source.FEMALE_CHRY,
     Source.NOT_METHYLATION,
     Source.NO_EVIDENCE,
+    Source.UNKNOWN_SEX_CHRY,
 )
 
 

@@ -8,7 +8,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import Ints, Mask, allocate, sample_blocks
 from methylfill.core.record import Record
-from methylfill.core.sex import FEMALE, LETTERS
+from methylfill.core.sex import LETTERS, MALE
 from methylfill.core.sites import Sites
 from methylfill.reference.donors import choose_donors
 
@@ -21,19 +21,19 @@ def build_panel(dataset: Dataset, most: int) -> Dataset:
     sites = Sites.of(dataset.cpgs)
     gaps = find_gaps(dataset, sites)
     donors = choose_donors(dataset, sites, gaps, most)
-    female = gaps.sex[donors] == FEMALE
+    male = gaps.sex[donors] == MALE
 
     def had_by(rows: Ints) -> Mask:
         return ~np.unpackbits(np.bitwise_and.reduce(gaps.missing_bits[rows]), count=dataset.shape[1]).view(np.bool_)
 
-    columns = np.flatnonzero(np.where(sites.on_y, had_by(donors[~female]), had_by(donors)) & sites.methylation)
+    columns = np.flatnonzero(np.where(sites.on_y, had_by(donors[male]), had_by(donors)) & sites.methylation)
     if not len(columns):
         raise MethylfillError("The cohort has no measured methylation value. Make the panel from one that has.")
     betas = allocate((len(donors), len(columns)), np.float32)
     for block in sample_blocks(dataset.shape):
         if len(rows := np.flatnonzero((donors >= block.start) & (donors < block.stop))):
             values = dataset.measured(block)[donors[rows] - block.start].take(columns, axis=1)
-            values[np.ix_(female[rows], sites.on_y[columns])] = np.nan
+            values[np.ix_(~male[rows], sites.on_y[columns])] = np.nan
             betas[rows, :] = values
     samples = pl.DataFrame(
         {

@@ -17,6 +17,7 @@ ROUGH = 0.1  # An error in beta as large as the differences that studies report.
 WHY_EMPTY = {
     "missing": "not filled yet",
     "female_chry": "chrY in a female",
+    "unknown_sex_chry": "chrY in a sample of unknown sex; give sex in --samples",
     "not_methylation": "SNP or control probe",
     "too_uncertain": "error above --max-error",
     "no_evidence": "nothing to estimate it from",
