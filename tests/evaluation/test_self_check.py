@@ -14,12 +14,12 @@ from methylfill.core.gaps import find_gaps
 from methylfill.core.panel import Panel
 from methylfill.core.sites import Sites
 from methylfill.filling.fill import fill
+from methylfill.filling.hiding import like_real_gaps
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Cells, Problem, Solution
 from methylfill.filling.validation.check import self_check
 from methylfill.filling.validation.excerpt import runs_of_neighbours, samples_across
 from methylfill.filling.validation.holdout import hold_out_like_real_gaps
-from methylfill.filling.validation.masks import like_real_gaps
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
 
@@ -76,6 +76,16 @@ def test_blocks_are_hidden_in_the_groups_that_really_lack_them():
     assert list(sizes) == [0, 3, 6]
     assert counts[1] == pytest.approx(3 * counts[2], rel=0.15)
     assert not hidden[6:].any()
+
+
+@pytest.mark.parametrize("kind", GAP_KINDS)
+def test_hiding_keeps_to_the_chosen_cpgs(kind):
+    missing = np.random.default_rng(0).random((8, 3000)) < 0.03
+    missing[:4, 0::10] = missing[:, 1::10] = True
+    among = np.arange(3000) < 1000
+    hidden = like_real_gaps(with_gaps(missing, list("aaaabbbb")), kind, 0.2, np.random.default_rng(1), among)
+    assert hidden.any(axis=0)[among].sum() > 100
+    assert not hidden[:, ~among].any()
 
 
 def test_hidden_cpgs_lie_where_the_real_gaps_do():

@@ -32,6 +32,10 @@ class Gaps:
         """groups × CpGs: whether any sample of the group has the CpG measured."""
         return np.equal(self.group_kinds, np.uint8(Source.SPORADIC))
 
+    def cpgs_with(self, kind: Source) -> Mask:
+        """The CpGs at which a gap would be of this kind in some group."""
+        return np.asarray((self.group_kinds == np.uint8(kind)).any(axis=0))
+
     def missing(self, samples: slice = ALL, cpgs: slice = ALL) -> Mask:
         start, stop, _ = cpgs.indices(len(self.on_y))
         bits = np.unpackbits(self.missing_bits[samples, start // 8 : (stop + 7) // 8], axis=1)

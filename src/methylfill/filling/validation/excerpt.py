@@ -7,7 +7,7 @@ import polars as pl
 
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.gaps import find_gaps
-from methylfill.core.grid import Ints, Mask, take
+from methylfill.core.grid import Ints, take
 from methylfill.core.sex import FEMALE, MALE
 from methylfill.core.sites import Sites
 from methylfill.filling.problem import Problem
@@ -27,16 +27,11 @@ def runs_of_neighbours(sites: Sites, count: int, random: np.random.Generator) ->
     return np.sort(sites.genome_order()[(starts[:, None] + np.arange(length)).ravel()])
 
 
-def cpgs_with(problem: Problem, kind: Source) -> Mask:
-    """The CpGs at which a gap would be of this kind in some group."""
-    return np.asarray((problem.gaps.group_kinds == np.uint8(kind)).any(axis=0))
-
-
 def cpgs_for(problem: Problem, kind: Source, count: int, most: int, random: np.random.Generator) -> Ints:
     """Runs with about `count` CpGs that could be hidden as this kind of gap, and a few that really have such gaps."""
     usable = np.count_nonzero(problem.gaps.present.sum(axis=0, dtype=np.int32) > (kind == Source.BLOCK))
     cpgs = runs_of_neighbours(problem.sites, min(most, count * problem.shape[1] // max(int(usable), 1)), random)
-    has_kind = cpgs_with(problem, kind)
+    has_kind = problem.gaps.cpgs_with(kind)
     if has_kind.any() and not has_kind[cpgs].any():
         cpgs = np.union1d(cpgs, random.choice(np.flatnonzero(has_kind), EXAMPLES))
     return cpgs

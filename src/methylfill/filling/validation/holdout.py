@@ -10,9 +10,8 @@ from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.numerics import mean_of
 from methylfill.core.sites import Sites
+from methylfill.filling.hiding import like_real_gaps, share_to_conceal
 from methylfill.filling.problem import Problem
-from methylfill.filling.validation.excerpt import cpgs_with
-from methylfill.filling.validation.masks import like_real_gaps
 
 PLACE_COLUMNS = ("chrom", "pos", "strand", "island", "relation")
 
@@ -57,13 +56,13 @@ def hold_out_like_real_gaps(
 ) -> Holdout:
     """Hidden CpGs also lose their position and their reference as often as the real gaps lack them."""
     hidden = like_real_gaps(problem, kind, share, random) & among
-    real = np.flatnonzero(cpgs_with(problem, kind))
+    real = np.flatnonzero(problem.gaps.cpgs_with(kind))
     if kind == Source.SPORADIC or not len(real) or not hidden.any():
         return hold_out(problem, kind, hidden)
     chosen, draw = hidden.any(axis=0), random.random(problem.shape[1])
 
     def to_lose(has: Mask) -> Mask:
-        return np.asarray(chosen & (draw * has[chosen].mean() > has[real].mean()))
+        return np.asarray(chosen & (draw > 1 - share_to_conceal(~has[chosen], ~has[real])))
 
     unplaced = to_lose(problem.sites.placed)
     if unplaced.any():

@@ -5,23 +5,26 @@ from numpy.typing import NDArray
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Mask
+from methylfill.core.numerics import Doubles
 from methylfill.core.sites import RELATIONS, Sites
 from methylfill.filling.problem import Problem
-from methylfill.filling.validation.excerpt import cpgs_with
-
-Weights = NDArray[np.float64]
 
 HIGHEST_CHANCE = 0.3  # Hiding more of any sample or CpG would make its gaps harder than the real ones.
 MOST_PATTERNS = 8
 ENOUGH_CELLS = 4000
 
 
-def like_real_gaps(problem: Problem, kind: Source, share: float, random: np.random.Generator) -> Mask:
-    """samples × CpGs: up to about `share` of the cells that could be hidden as this kind of gap."""
+def like_real_gaps(
+    problem: Problem, kind: Source, share: float, random: np.random.Generator, among: Mask | bool = True
+) -> Mask:
+    """samples × CpGs: up to about `share` of the cells that could be hidden as this kind of gap.
+
+    Only the CpGs `among` are hidden, and only their gaps are imitated.
+    """
     if kind == Source.SPORADIC:
-        return _sporadic(problem, share, random)
-    present, groups = problem.gaps.present, problem.gaps.groups
-    real = cpgs_with(problem, kind)
+        return _sporadic(problem, share, random, among)
+    present, groups = problem.gaps.present & among, problem.gaps.groups
+    real = problem.gaps.cpgs_with(kind) & among
     hidden = np.zeros(problem.shape, np.bool_)
     if kind == Source.UNSHARED:
         hidden[:, _cpgs_like(real, np.asarray(present.any(axis=0)), problem.sites, share, random)] = True
@@ -32,7 +35,7 @@ def like_real_gaps(problem: Problem, kind: Source, share: float, random: np.rand
     for pattern, count in zip(patterns.T[commonest], counts[commonest], strict=True):
         # Where they can be had, take CpGs that every donor of the pattern has.
         free = present[~pattern].any(axis=0) & ~hidden.any(axis=0)
-        usable = free & present[pattern].all(axis=0)
+        usable = free & lend_patterns(present, pattern[:, None]).any(axis=0)
         usable = usable if usable.any() else free & present[pattern].any(axis=0)
         alike = (present == pattern[:, None]).all(axis=0)
         cpgs = _cpgs_like(alike, usable, problem.sites, share * count / counts[commonest].sum(), random)
@@ -40,11 +43,28 @@ def like_real_gaps(problem: Problem, kind: Source, share: float, random: np.rand
     return hidden
 
 
-def _sporadic(problem: Problem, share: float, random: np.random.Generator) -> Mask:
+def lend_patterns(present: Mask, patterns: Mask) -> Mask:
+    """The groups to hide at each CpG, for it to take on a real block gap's pattern of presence.
+
+    All three are groups × CpGs. A CpG that lacks one of its pattern's donors is left alone.
+    """
+    return np.asarray(~patterns & (present | ~patterns).all(axis=0))
+
+
+def share_to_conceal(lacking: Mask, really_lacking: Mask) -> float:
+    """The chance with which hidden CpGs must lose their position or reference, to lack it as often as real gaps do.
+
+    The masks have an entry per hidden CpG and per real gap. CpGs that truly lack it count towards the number.
+    """
+    own_share = lacking.sum() / max(len(lacking), 1)
+    return float(max(really_lacking.mean() - own_share, 0) / max(1 - own_share, 1e-9))
+
+
+def _sporadic(problem: Problem, share: float, random: np.random.Generator, among: Mask | bool) -> Mask:
     """Poor samples and weak probes lose more cells, as they did in the real data."""
     order = problem.sites.genome_order()
-    gap = (problem.gaps.kinds() == np.uint8(Source.SPORADIC))[:, order]
-    measured = np.isfinite(problem.measured())[:, order]
+    gap = ((problem.gaps.kinds() == np.uint8(Source.SPORADIC)) & among)[:, order]
+    measured = (np.isfinite(problem.measured()) & among)[:, order]
     tried = gap | measured
     if gap.any():  # Many more gaps than there really are would leave a method too few complete CpGs.
         share = min(share, max(gap.sum() / 2, ENOUGH_CELLS) / max(int(measured.sum()), 1))
@@ -69,7 +89,7 @@ def _cpgs_like(real: Mask, usable: Mask, sites: Sites, share: float, random: np.
     return chosen
 
 
-def _odds(gaps: NDArray[np.int64], cells: NDArray[np.int64]) -> Weights:
+def _odds(gaps: NDArray[np.int64], cells: NDArray[np.int64]) -> Doubles:
     """The odds of a gap in each row or column. Differences that chance explains are shrunk away."""
     if not gaps.any():
         return np.ones(len(gaps))
@@ -77,11 +97,11 @@ def _odds(gaps: NDArray[np.int64], cells: NDArray[np.int64]) -> Weights:
     seen = np.average(np.square(rates - overall), weights=cells)
     by_chance = overall * (1 - overall) * np.count_nonzero(cells) / cells.sum()
     trust = min(0.99, 1 - by_chance / seen) if seen > by_chance else 0
-    shrunk: Weights = np.minimum(overall + trust * (rates - overall), 0.95)
+    shrunk: Doubles = np.minimum(overall + trust * (rates - overall), 0.95)
     return shrunk / (1 - shrunk)
 
 
-def _chances(weights: Weights, share: float) -> Weights:
+def _chances(weights: Doubles, share: float) -> Doubles:
     """Probabilities in proportion to the weights. Where these are very uneven, fewer cells are hidden."""
     highest = max(HIGHEST_CHANCE, share)
     chances = weights * (share * np.count_nonzero(weights) / (weights.sum() or 1))
@@ -91,7 +111,7 @@ def _chances(weights: Weights, share: float) -> Weights:
     return np.minimum(chances, highest)
 
 
-def _stretches(gap: Mask, chances: Weights, random: np.random.Generator) -> Mask:
+def _stretches(gap: Mask, chances: Doubles, random: np.random.Generator) -> Mask:
     """Along the genome: runs as long as the real runs of gaps, less the length that those owe to chance."""
     expected, starts_at = chances.sum(), np.flatnonzero(chances)
     if not len(starts_at):
