@@ -2,8 +2,10 @@
 ARG BASE=docker.io/library/debian:bookworm-slim
 FROM ${BASE}
 
-COPY containers/install.sh /src/containers/
-RUN sh /src/containers/install.sh system
+COPY containers/install.sh containers/install_python.py /src/containers/
+COPY requirements/rattler.txt /src/requirements/
+COPY .python-version /src/
+RUN --mount=type=secret,id=ca sh /src/containers/install.sh system
 
 COPY requirements/uv.txt requirements/image.txt /src/requirements/
 RUN --mount=type=secret,id=ca sh /src/containers/install.sh dependencies
