@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 RUN := env PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH"
 PYTEST := $(RUN) pytest --numprocesses $(WORKERS) --dist loadfile
 
-.PHONY: help demo test quick lint bench image engines galaxy forms lock version dev programs environments
+.PHONY: help demo test quick lowest lint bench image engines galaxy forms lock version dev programs environments
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 14
@@ -21,17 +21,24 @@ demo: ## Run the pipeline on the bundled example, into results/
 	$(RUN) NXF_OFFLINE=true nextflow run . -profile test --outdir results
 	@echo "Open results/report.html"
 
-test: lint ## Run every check and test, those in Nextflow, containers, Slurm and Galaxy too
-	@$(MAKE) --no-print-directory --jobs 2 programs environments
+test: lint ## Run every check and test that this machine and user can, and list those left out
+	@NO_SUDO=1 $(MAKE) --no-print-directory --jobs 2 programs environments
+	@$(MAKE) --no-print-directory lowest
 	$(PYTEST) --durations 15
+	@cat .tools/left-out
+
+lowest: ## Run the quick tests with the oldest libraries that pyproject.toml allows
+	@scripts/install_python.sh lowest
+	$(subst .venv,.tools/lowest,$(PYTEST)) -m "not system and not slow"
 
 quick: lint ## Run the checks, and the tests that need only Python
 	$(PYTEST) -m "not system"
 
-lint: dev ## Run ruff and mypy
+lint: dev ## Run ruff, mypy and the check of the floors
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(RUN) lint-imports --no-cache
 
 bench: dev ## Measure speed and memory
 	$(RUN) python benchmarks/bench.py
@@ -65,7 +72,5 @@ dev:
 environments:
 	@scripts/install_python.sh galaxy planemo nf-core
 
-programs: engines
-	@scripts/install_browser.sh
-	@scripts/install_nextflow.sh
-	@scripts/install_slurm.sh
+programs: ## Install the programs that the tests drive, with sudo where that is needed
+	@scripts/install_programs.sh

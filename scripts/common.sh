@@ -17,10 +17,10 @@ fail() {
 as_root() {
     if [ "$(id -u)" = 0 ]; then
         "$@"
-    elif have sudo; then
+    elif have sudo && [ -z "${NO_SUDO:-}" ]; then
         sudo "$@"
     else
-        fail "this needs root, and there is no sudo: $*"
+        fail "this needs root: $*"
     fi
 }
 

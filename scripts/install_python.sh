@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# install_python.sh NAME...: install requirements/NAME.txt. `demo` and `dev` go into .venv, with the checkout itself;
-# any other gets an environment of its own, .tools/NAME. One that is up to date is left alone.
+# install_python.sh NAME...: install requirements/NAME.txt. `demo` and `dev` go into .venv, and any other into
+# .tools/NAME. Those two and `lowest` get the checkout too. An environment that is up to date is left alone.
 source "$(dirname "$0")/common.sh"
 cd "$ROOT"
 
@@ -19,14 +19,19 @@ for name; do
     demo | dev) environment=.venv ;;
     *) environment=$TOOLS/$name ;;
     esac
+    case $name in
+    demo | dev | lowest) checkout=(pyproject.toml bin/*.py) ;;
+    *) checkout=() ;;
+    esac
     # The wheel copies the scripts in bin/, so a change to them needs a new install too.
-    wanted=$(cat "requirements/$name.txt" $([ "$environment" != .venv ] || echo pyproject.toml bin/*.py) | cksum)
+    wanted=$(cat "requirements/$name.txt" ${checkout[@]+"${checkout[@]}"} | cksum)
     [ "$(cat "$environment/installed-$name" 2>/dev/null)" != "$wanted" ] || continue
 
     echo "Installing requirements/$name.txt into $environment"
-    [ -x "$environment/bin/python" ] || uv venv --quiet --clear --python "$(command -v "$PYTHON")" "$environment"
+    [ "$("$environment/bin/python" -V 2>/dev/null)" = "$("$PYTHON" -V)" ] ||
+        uv venv --quiet --clear --python "$(command -v "$PYTHON")" "$environment"
     install=(uv pip install --quiet --no-deps --python "$environment")
-    if [ "$environment" = .venv ]; then
+    if [ ${#checkout[@]} -gt 0 ]; then
         "${install[@]}" --require-hashes --compile-bytecode -r "requirements/$name.txt"
         "${install[@]}" --no-build-isolation --reinstall --editable .
     else

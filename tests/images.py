@@ -19,6 +19,7 @@ from methylfill import __version__
 
 TOOLS = ROOT / ".tools"
 NAME = f"methylfill.localhost/methylfill:{__version__}"
+BASE = "methylfill.localhost/debian:bookworm"
 SIF = TOOLS / "images" / f"methylfill.localhost-methylfill-{__version__}.img"
 INGREDIENTS = ("bin/*", "src/**/*", "containers/*", "requirements/image.txt", "pyproject.toml")
 
@@ -57,6 +58,8 @@ def built_image():
     for program in ("podman", "apptainer"):
         if not shutil.which(program, path=environment["PATH"]):
             pytest.skip(f"{program} is absent; `make engines` installs it")
+    if subprocess.run(["podman", "image", "exists", BASE], env=os.environ | environment, check=False).returncode:
+        pytest.skip("Podman has no base image for this user; `make engines` makes one")
     if os.environ.get("METHYLFILL_TEST_IMAGE") == "reuse" and SIF.exists():
         return Image(NAME, SIF, environment)
     SIF.parent.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import tomllib
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 from support import ROOT
 
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
@@ -32,6 +33,13 @@ def test_a_lock_satisfies_pyproject(lock):
         versions = [version for name, version in pinned if name == canonicalize_name(needed.name)]
         assert versions, f"{needed} is not in requirements/{lock}.txt. Run `make lock`."
         assert all(version in needed.specifier for version in versions), f"Run `make lock`: {needed}"
+
+
+def test_the_lowest_lock_has_the_oldest_version_that_each_library_may_have():
+    pinned = dict(pins("lowest"))
+    for needed in map(Requirement, IMAGE):
+        (bound,) = needed.specifier
+        assert Version(pinned[canonicalize_name(needed.name)]) == Version(bound.version), f"Run `make lock`: {needed}"
 
 
 def test_the_demo_and_the_image_get_the_versions_that_are_tested():
