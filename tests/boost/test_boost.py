@@ -8,9 +8,9 @@ from support import dataset_of
 from methylfill.core.dataset import GAP_KINDS, Source
 from methylfill.core.sites import Sites
 from methylfill.filling.boost import gaussian, ridge
-from methylfill.filling.boost.bands import Spread
+from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.gaussian import fit_gaussians
-from methylfill.filling.boost.network import Lessons, Network
+from methylfill.filling.boost.network import Network, TrainingSet
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.simulation.cohort import Cohort
@@ -145,14 +145,14 @@ def test_many_samples_take_the_reduced_models(monkeypatch):
     monkeypatch.setattr(gaussian, "MOST_FULL_RANK", 30)
     monkeypatch.setattr(gaussian, "FACTORS", 8)
     monkeypatch.setattr(ridge, "MOST_DONORS", 10)
-    monkeypatch.setattr(ridge, "MOST_DONORS_WITH_SIZES", 5)
+    monkeypatch.setattr(ridge, "MOST_DONORS_WITH_ABSOLUTES", 5)
     truth = betas_of(60, 1500)
     betas = with_gaps(with_blocks(truth), 0.03)
     assert mae(fill(on_platforms(betas, 2), NO_REFERENCE), truth, betas) < 0.018
 
 
 def test_the_linear_estimate_is_the_conditional_mean():
-    spread = Spread.of(with_gaps(betas_of(6, 80), 0.2))
+    spread = CpgSummary.of(with_gaps(betas_of(6, 80), 0.2))
     model = fit_gaussians(spread, np.ones(80, bool), np.arange(80) % 5)[0][0]
     (precision,), (offset,) = model.matrices.astype(float), model.offsets
     _, completed = model.estimate(spread)
@@ -169,8 +169,8 @@ def test_the_network_learns_a_curve_and_its_noise():
     features = random.normal(size=(2, 20000)).astype(np.float32)
     noise = np.where(features[1] > 0, 0.5, 0.1)
     target = (np.abs(features[0]) + noise * random.normal(size=20000)).astype(np.float32)
-    lessons = Lessons(features, target, np.ones(20000, np.float32), huber=5)
-    ((value, log_error),) = Network.train(lessons, [np.arange(20000)], 10, random).outputs(features)
+    training = TrainingSet(features, target, np.ones(20000, np.float32), huber=5)
+    ((value, log_error),) = Network.train(training, [np.arange(20000)], 10, random).outputs(features)
     assert np.corrcoef(value, np.abs(features[0]))[0, 1] > 0.95
     assert np.exp(log_error[features[1] > 1]).mean() > 1.5 * np.exp(log_error[features[1] < -1]).mean()
 

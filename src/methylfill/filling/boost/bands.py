@@ -19,7 +19,7 @@ def band_count(cpgs: int, samples: int) -> int:
 
 
 def band_weights(level: Floats, bands: int) -> Floats:
-    """bands × CpGs: triangles that sum to 1, narrower near 0 and 1, where most CpGs lie."""
+    """bands × CpGs: a linear B-spline basis in arcsin √beta, so bands are narrow near 0 and 1, where most CpGs lie."""
     place = np.arcsin(np.sqrt(level.clip(0, 1))) * np.float32(2 / np.pi)
     place = ((place - 0.08) / 0.84).clip(0, 1) * (bands - 1)
     return np.asarray(np.maximum(1 - np.abs(place - np.arange(bands, dtype=np.float32)[:, None]), 0))
@@ -45,8 +45,8 @@ def fold_members(folds: Ints) -> list[Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
-    """Each CpG's values among the samples that serve as evidence."""
+class CpgSummary:
+    """Each CpG's values among the donors: the samples that serve as evidence."""
 
     seen: Mask
     count: Floats
@@ -68,12 +68,12 @@ class Spread:
         deviations -= mean
         deviations *= seen
         if weights is not None:
-            # A value from few reads is drawn towards the CpG's mean.
+            # A value from few reads is shrunk towards the CpG's mean.
             deviations *= np.minimum(weights * (count / total), 1)
         sd = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / np.maximum(count - 1, 1))
         return cls(seen, count, mean, sd, deviations)
 
     @cached_property
     def scale(self) -> Floats:
-        """The unit of residuals. Few values say little of the SD, so the floor rises."""
+        """The unit of residuals: SD + 0.02 + 0.1 / n². The last term allows for an SD from few values."""
         return self.sd + 0.02 + 0.1 / np.square(np.maximum(self.count, 1))

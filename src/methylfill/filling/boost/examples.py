@@ -1,4 +1,4 @@
-"""Make examples to learn from: hide measured cells as the real gaps are hidden, and describe them as real gaps are."""
+"""Training examples: measured cells, hidden in the pattern of the real gaps and given features by the same code."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,16 +10,16 @@ from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.bands import fold_members
-from methylfill.filling.boost.description import Description
+from methylfill.filling.boost.estimators import Estimator
+from methylfill.filling.boost.features import FeatureTable
 from methylfill.filling.boost.routing import Evidence, Router
 from methylfill.filling.boost.tiles import Tile
-from methylfill.filling.boost.variants import Variant
 
 MOST_EXAMPLES = 120_000
-MOST_CELLS_DESCRIBED = 1 << 23
+MOST_CELLS_FEATURISED = 1 << 23
 CELLS_PER_CPG = 16
 RARE = 0.02
-TURNS = 8  # Each hides its own eighth.
+PARTS = 8  # Cells are split at random into this many parts, and each copy of a fold has one part hidden.
 COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
 
 
@@ -37,9 +37,9 @@ class RealGaps:
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    description: Description
+    table: FeatureTable
     truth: Floats
-    trust: Floats
+    reliability: Floats
     relation: Ints
     fold: Ints
 
@@ -51,7 +51,7 @@ def thinned(cells: Mask, share: float, random: np.random.Generator) -> Mask:
 def make_examples(
     tile: Tile,
     folds: Ints,
-    without_fold: Sequence[Variant],
+    without_fold: Sequence[Estimator],
     evidence: Evidence,
     real: RealGaps,
     router: Router,
@@ -59,56 +59,57 @@ def make_examples(
     effort: float,
     random: np.random.Generator,
 ) -> Examples | None:
-    """Each fold is described by a variant that was fitted without it, so its errors are those of unseen CpGs."""
-    most, most_described = effort * MOST_EXAMPLES, effort * MOST_CELLS_DESCRIBED
+    """Cross-fitted: each fold's features come from an estimator that was fitted without it."""
+    most, most_featurised = effort * MOST_EXAMPLES, effort * MOST_CELLS_FEATURISED
     usable = float(np.count_nonzero(tile.values == tile.values)) + 1
     if evidence == Evidence.GROUPS:
         usable *= (~router.patterns[:, router.groups]).mean()
-    # The cells of one hidden CpG teach much the same, so with many samples more CpGs are hidden and fewer cells used.
-    telling = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
+    # The cells of one hidden CpG are correlated, so with many samples more CpGs are hidden and fewer cells used.
+    informative = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
     unreferenced = _shortfall(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
-    turns = TURNS
+    parts = PARTS
     if evidence == Evidence.ALONE and usable > most / 2:
-        # A lone cell's description never reads the cell itself, so among many only a hidden reference needs turns.
-        turns = max(1, round(TURNS * unreferenced))
-    rounds = min(turns, turns * most / telling, max(turns / 4, most_described / tile.values.size))
-    share = most / (usable * rounds / turns)
+        # A lone cell's features never read the cell itself, so among many only a hidden reference needs parts.
+        parts = max(1, round(PARTS * unreferenced))
+    copy_count = min(parts, parts * most / informative, max(parts / 4, most_featurised / tile.values.size))
+    share = most / (usable * copy_count / parts)
     unplaced = _shortfall(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
 
-    def in_fold(piece: tuple[Ints, Variant, np.random.Generator]) -> list[tuple[Description, Floats]]:
-        members, variant, its_random = piece
+    def in_fold(piece: tuple[Ints, Estimator, np.random.Generator]) -> list[tuple[FeatureTable, Floats]]:
+        members, estimator, its_random = piece
         if not len(members):
             return []
-        copies = np.arange(max(int(rounds * len(members)), min(window, len(members))))
-        turn, place = np.divmod(copies, len(members))
+        copies = np.arange(max(int(copy_count * len(members)), min(window, len(members))))
+        part_number, place = np.divmod(copies, len(members))
         if unplaced > RARE:
             # Further copies, out of order, stand for the real gaps that have no position.
             extra = slice(int(unplaced * len(copies)))
             shuffled = its_random.permutation(len(members))[place[extra]]
-            turn, place = np.append(turn, turn[extra]), np.append(place, shuffled)
+            part_number, place = np.append(part_number, part_number[extra]), np.append(place, shuffled)
         cpgs = members[place]
         whole = tile[cpgs]
-        whole = replace(whole, coordinates=whole.coordinates + (turn << 54))  # No CpG is a neighbour of its own copy.
+        # Copies lie far apart, so that no CpG is a neighbour of its own copy.
+        whole = replace(whole, coordinates=whole.coordinates + (part_number << 54))
         whole = whole.unplacing(np.arange(whole.width) >= len(copies))
-        lots = its_random.integers(turns, size=(rows_drawn, len(members)), dtype=np.uint8)
-        drawn = lots.take(place, axis=1) == turn.astype(np.uint8)
+        assigned = its_random.integers(parts, size=(rows_drawn, len(members)), dtype=np.uint8)
+        drawn = assigned.take(place, axis=1) == part_number.astype(np.uint8)
         masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
         if evidence == Evidence.ALONE:
             without = hidden.any(axis=0) & (its_random.random(whole.width) < unreferenced)
             masked = replace(masked, panel=np.where(without, np.float32(np.nan), masked.panel))
         return [
             (replace(part, cpgs=cpgs[part.cpgs]), whole.values[part.samples, part.cpgs])
-            for part in router.describe(variant, masked, thinned(hidden, share, its_random))
+            for part in router.featurise(estimator, masked, thinned(hidden, share, its_random))
         ]
 
     pieces = zip(fold_members(folds), without_fold, random.spawn(len(without_fold)), strict=True)
     found = [pair for pairs in thread_map(in_fold, pieces) for pair in pairs]
     if not found:
         return None
-    description, truth = Description.join([part for part, _ in found]), np.concatenate([truth for _, truth in found])
-    trust = np.ones_like(truth) if tile.weights is None else tile.weights[description.samples, description.cpgs]
-    return Examples(description, truth, trust, tile.relation[description.cpgs], folds[description.cpgs])
+    table, truth = FeatureTable.join([part for part, _ in found]), np.concatenate([truth for _, truth in found])
+    reliability = np.ones_like(truth) if tile.weights is None else tile.weights[table.samples, table.cpgs]
+    return Examples(table, truth, reliability, tile.relation[table.cpgs], folds[table.cpgs])
 
 
 def _hide(
@@ -130,8 +131,8 @@ def _hide(
         masked = tile.hiding(hidden)
     elif evidence == Evidence.GROUPS:
         # Each hidden CpG lacks the groups that a real one lacks, and must have the others.
-        models = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width)).astype(np.intp)
-        kinds = real.tile.group_kinds.take(models, axis=1)
+        templates = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width)).astype(np.intp)
+        kinds = real.tile.group_kinds.take(templates, axis=1)
         chosen = hidden[0] & (tile.group_kinds <= kinds).all(axis=0)
         hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[groups]
         masked = replace(tile.hiding(hidden), group_kinds=np.where(chosen, kinds, tile.group_kinds))

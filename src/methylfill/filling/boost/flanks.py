@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.filling.boost.features import Features
 from methylfill.filling.boost.tiles import Tile
 
-REACHES = np.array([50, 300, 2_000, 50_000], np.float32)  # bp
+BANDWIDTHS = np.array([50, 300, 2_000, 50_000], np.float32)  # bp
 FARTHEST = 10**7
 
 
@@ -24,8 +25,8 @@ class Flanks:
     samples: Ints  # per cell
     cpgs: Ints
     distance: Floats
-    trust: Floats  # 0 where there is no such neighbour.
-    kernels: Floats  # reaches × neighbours × cells
+    reliability: Floats  # The weight of its read depth; 1 on arrays, and 0 where there is no such neighbour.
+    kernels: Floats  # bandwidths × neighbours × cells: reliability × exp(−distance / bandwidth)
 
     @classmethod
     def of(cls, tile: Tile, known: Mask, samples: Ints, cpgs: Ints, each_side: int) -> Self:
@@ -42,21 +43,21 @@ class Flanks:
         closer, farther = np.where(step < 0, [left, right], [right, left])
         ranks = np.stack([side for rank in range(each_side) for side in (closer + rank * step, farther - rank * step)])
         distance = np.abs(positions[ranks] - here).astype(np.float32)
-        trust = (distance < FARTHEST).astype(np.float32)
+        reliability = (distance < FARTHEST).astype(np.float32)
         neighbours = np.pad(columns, each_side)[ranks]
         if tile.weights is not None:
-            trust *= tile.weights[samples, neighbours]
+            reliability *= tile.weights[samples, neighbours]
         # Capped, because numbers near float32's smallest are very slow to work with.
-        kernels = np.exp(np.maximum(distance * (-1 / REACHES)[:, None, None], np.full(len(cpgs), -30, np.float32)))
-        kernels *= trust
-        return cls(samples, neighbours, np.minimum(distance, FARTHEST), trust, kernels)
+        kernels = np.exp(np.maximum(distance * (-1 / BANDWIDTHS)[:, None, None], np.full(len(cpgs), -30, np.float32)))
+        kernels *= reliability
+        return cls(samples, neighbours, np.minimum(distance, FARTHEST), reliability, kernels)
 
     def gather(self, grid: Floats | Mask) -> Floats:
         """The neighbours' entries, with 0 for NaN."""
         return np.asarray(np.nan_to_num(grid, nan=0).take(self.samples * grid.shape[1] + self.cpgs))
 
     def means(self, found: Floats, weights: Floats | Mask | None = None) -> Floats:
-        """Weighted means at each reach, drawn to 0 where the neighbours are far."""
+        """Σ kernel × value / (Σ kernel + 0.05) at each bandwidth, which shrinks to 0 where the neighbours are far."""
         if weights is None:
             return np.asarray(np.einsum("kij,ij->kj", self.kernels, found) / (self.kernels.sum(axis=1) + 0.05))
         weights = weights.astype(np.float32, copy=False)
@@ -64,24 +65,24 @@ class Flanks:
         return np.asarray(np.einsum("kij,ij->kj", self.kernels, found * weights) / (total + 0.05))
 
     def nearest(self, found: Floats | Mask, count: int) -> Floats:
-        """The nearest entries, each fading with distance."""
-        return np.asarray(found[:count] * (self.trust[:count] > 0) / (1 + self.distance[:count] / 3000))
+        """The nearest entries, each divided by 1 + distance / 3 kb."""
+        return np.asarray(found[:count] * (self.reliability[:count] > 0) / (1 + self.distance[:count] / 3000))
 
-    def describe(self, found: Floats) -> list[Floats]:
-        """Features of the neighbours' values and layout. The first four are the means at each reach."""
+    def features(self, found: Floats) -> Features:
+        """Summaries of the neighbours' values, and of where they lie."""
         means = self.means(found)
         sides = [
             np.einsum("ij,ij->j", self.kernels[2, side::2], found[side::2])
             / (self.kernels[2, side::2].sum(axis=0) + 0.05)
             for side in (0, 1)
         ]
-        return [
-            *means,
-            *self.nearest(found, 4),
-            *self.means(np.abs(found - means[2]))[1:3],
-            np.minimum(*sides),
-            np.maximum(*sides),
-            *np.log(self.distance[:4] + 10),
-            *self.trust[:2],
-            *np.log(self.kernels.sum(axis=1) + 0.05),
-        ]
+        return {
+            "flank_mean": means,
+            "flank_nearest": self.nearest(found, 4),
+            "flank_mean_absolute_deviation": self.means(np.abs(found - means[2]))[1:3],
+            "flank_lower_side_mean": np.minimum(*sides),
+            "flank_higher_side_mean": np.maximum(*sides),
+            "flank_log_distance": np.log(self.distance[:4] + 10),
+            "flank_reliability": self.reliability[:2],
+            "flank_log_weight": np.log(self.kernels.sum(axis=1) + 0.05),
+        }

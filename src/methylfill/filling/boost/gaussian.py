@@ -1,4 +1,9 @@
-"""The linear estimate of a sporadic gap: its conditional mean under a sample-by-sample covariance for each band."""
+"""The linear estimate of a sporadic gap: its conditional mean under a sample-by-sample covariance for each band.
+
+CpGs are the observations of a multivariate normal over the samples, with mean μ and precision Q. The gaps M of a CpG x
+solve [Q (x − μ)]_M = 0. A measured cell's leave-one-out estimate is then x_i − [Q (x − μ)]_i / Q_ii (Rasmussen and
+Williams 2006, equation 5.12).
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
-from methylfill.filling.boost.bands import Spread, band_count, band_weights, fold_members, leave_each_fold_out
+from methylfill.filling.boost.bands import CpgSummary, band_count, band_weights, fold_members, leave_each_fold_out
 
 STEPS = 4
 MOST_FULL_RANK = 1024
@@ -35,7 +40,7 @@ class Gaussian:
         total = np.maximum(moments[:, :1, 0], 1e-9)
         means = moments[:, 0, 1:] / total
         covariance = moments[:, 1:, 1:] / total[..., None].astype(np.float64) - means[:, :, None] * means[:, None, :]
-        # Until CpGs outnumber samples, lean on the model that all samples scatter around one level.
+        # Until CpGs outnumber samples, shrink towards compound symmetry: one level per CpG, and independent noise.
         scatter = np.einsum("bii->b", covariance) / samples - covariance.mean(axis=(1, 2))
         ridge = 1e-5 + scatter * np.minimum(samples / total[:, 0], 10) * 0.5
         covariance += 0.01
@@ -60,11 +65,11 @@ class Gaussian:
             noise,
         )
 
-    def estimate(self, spread: Spread) -> tuple[Floats, Floats]:
+    def estimate(self, summary: CpgSummary) -> tuple[Floats, Floats]:
         """Every cell given the CpG's other measured cells, and the CpG with its gaps so filled."""
-        bands = band_weights(spread.mean, len(self.offsets))
+        bands = band_weights(summary.mean, len(self.offsets))
         lower = np.minimum((bands > 0).argmax(axis=0), max(len(bands) - 2, 0))
-        deviations, seen = np.ascontiguousarray(spread.deviations.T), np.ascontiguousarray(spread.seen.T)
+        deviations, seen = np.ascontiguousarray(summary.deviations.T), np.ascontiguousarray(summary.seen.T)
         left_out, completed = np.empty_like(deviations), np.empty_like(deviations)
         for band in range(max(len(bands) - 1, 1)):
             members, pair = np.flatnonzero(lower == band), slice(band, band + 2)
@@ -72,12 +77,12 @@ class Gaussian:
             for start in range(0, len(members), step):
                 cpgs = members[start : start + step]
                 left_out[cpgs], completed[cpgs] = self._solve(
-                    pair, bands[pair, cpgs].T, spread.mean[cpgs, None], deviations[cpgs], ~seen[cpgs]
+                    pair, bands[pair, cpgs].T, summary.mean[cpgs, None], deviations[cpgs], ~seen[cpgs]
                 )
         return left_out.T, completed.T
 
     def _solve(self, pair: slice, blend: Floats, mean: Floats, deviations: Floats, gaps: Mask) -> tuple[Floats, Floats]:
-        """Conjugate gradients for all these CpGs at once; arrays are CpGs × samples."""
+        """Preconditioned conjugate gradients for all these CpGs at once; arrays are CpGs × samples."""
 
         def times_precision(vectors: Floats) -> Floats:
             total = None
@@ -97,22 +102,22 @@ class Gaussian:
         values = deviations + mean
         inverse_diagonal = 1 / (blend @ self.diagonal[pair])
         preconditioner = inverse_diagonal * gaps
-        slope = times_precision(values) - blend @ self.offsets[pair]
-        direction = slope * preconditioner
-        size = dot(slope, direction)
+        gradient = times_precision(values) - blend @ self.offsets[pair]
+        direction = gradient * preconditioner
+        norm = dot(gradient, direction)
         for _ in range(min(STEPS, int(gaps.sum(axis=1).max()))):
-            turned = times_precision(direction)
-            length = size / (dot(direction, turned) + 1e-20)
+            curvature = times_precision(direction)
+            length = norm / (dot(direction, curvature) + 1e-20)
             values -= length * direction
-            turned *= length
-            slope -= turned
-            descent = slope * preconditioner
-            size, previous = dot(slope, descent), size
-            direction *= size / (previous + 1e-20)
-            direction += descent
-        slope *= inverse_diagonal
-        slope *= ~gaps
-        return values - slope, values
+            curvature *= length
+            gradient -= curvature
+            preconditioned = gradient * preconditioner
+            norm, previous = dot(gradient, preconditioned), norm
+            direction *= norm / (previous + 1e-20)
+            direction += preconditioned
+        gradient *= inverse_diagonal
+        gradient *= ~gaps
+        return values - gradient, values
 
 
 def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -120,28 +125,28 @@ def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     basis = np.random.default_rng(0).standard_normal((len(covariance), FACTORS))
     for _ in range(3):
         basis = np.linalg.qr(covariance @ basis).Q
-    strengths, rotation = np.linalg.eigh(basis.T @ covariance @ basis)
-    loadings = basis @ rotation * np.sqrt(np.maximum(strengths - strengths[0], 0))
+    eigenvalues, rotation = np.linalg.eigh(basis.T @ covariance @ basis)
+    loadings = basis @ rotation * np.sqrt(np.maximum(eigenvalues - eigenvalues[0], 0))
     noise = 1 / np.maximum(np.diag(covariance) - np.square(loadings).sum(axis=1), 1e-5)
     weighted = loadings.T * noise
     return noise, np.linalg.solve(np.linalg.cholesky(np.eye(FACTORS) + weighted @ loadings), weighted)
 
 
-def fit_gaussians(spread: Spread, usable: Mask, folds: Ints) -> tuple[list[Gaussian], Floats, Floats]:
+def fit_gaussians(summary: CpgSummary, usable: Mask, folds: Ints) -> tuple[list[Gaussian], Floats, Floats]:
     """Fit by expectation-maximisation: on all CpGs, then without each fold. Also gives the residuals."""
-    samples = len(spread.deviations)
-    bands = band_weights(spread.mean, band_count(int(usable.sum()), samples))
-    # A CpG counts by the inverse of its spread, so that a few wild ones do not set the covariance.
-    weight = usable * (spread.count > 0) * np.square(spread.count / samples) / (spread.sd + 0.01)
+    samples = len(summary.deviations)
+    bands = band_weights(summary.mean, band_count(int(usable.sum()), samples))
+    # A CpG counts by the inverse of its SD, so that a few variable ones do not set the covariance.
+    weight = usable * (summary.count > 0) * np.square(summary.count / samples) / (summary.sd + 0.01)
     weight = (bands * (weight / max(weight[usable].mean() if usable.any() else 0, 1e-9))).astype(np.float32)
-    values = spread.deviations + spread.mean
-    residuals, completed = spread.deviations, values
+    values = summary.deviations + summary.mean
+    residuals, completed = summary.deviations, values
     for _ in range(2):
-        model = Gaussian.from_moments(_moments(completed, residuals, spread.seen, weight))
-        left_out, completed = model.estimate(spread)
+        model = Gaussian.from_moments(_moments(completed, residuals, summary.seen, weight))
+        left_out, completed = model.estimate(summary)
         residuals = values - left_out
     by_fold = [
-        _moments(completed[:, cpgs], residuals[:, cpgs], spread.seen[:, cpgs], weight[:, cpgs])
+        _moments(completed[:, cpgs], residuals[:, cpgs], summary.seen[:, cpgs], weight[:, cpgs])
         for cpgs in fold_members(folds)
     ]
     return [Gaussian.from_moments(moments) for moments in leave_each_fold_out(by_fold)], residuals, completed

@@ -9,61 +9,60 @@ import numpy as np
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints
+from methylfill.core.intervals import NORMAL_MULTIPLIER, conformal_multiplier
 from methylfill.core.parallel import thread_map
-from methylfill.filling.boost.ageing import Ageing
-from methylfill.filling.boost.alone import Alone
+from methylfill.filling.boost.age_correction import AgeCorrection
 from methylfill.filling.boost.bands import FOLDS
 from methylfill.filling.boost.corrector import Corrector, HeldOut
-from methylfill.filling.boost.description import Description
+from methylfill.filling.boost.estimators import BlockEstimator, Estimator, SporadicEstimator
 from methylfill.filling.boost.examples import RealGaps, make_examples, thinned
+from methylfill.filling.boost.features import FeatureTable
 from methylfill.filling.boost.routing import Evidence, Router, route_code
+from methylfill.filling.boost.single_sample import SingleSampleEstimator
 from methylfill.filling.boost.tiles import Genome, Piece, Tile
-from methylfill.filling.boost.variants import Blocked, Scattered, Variant
 from methylfill.filling.problem import Cells, Problem
 from methylfill.filling.validation.assessment import assess
 
 TRAINING_CELLS, MOST_TRAINING_CELLS = 1 << 21, 3 << 23
 REAL_GAP_CELLS = 1 << 18
-REAL_GAPS_DESCRIBED = 40_000
+REAL_GAPS_FEATURISED = 40_000
 BRIEF_EFFORT = 0.25
-COVERAGE = 0.9
-NORMAL_MULTIPLIER = 1.645
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class RouteModel:
     """Fills the gaps of one route."""
 
     route: int
-    variant: Variant
+    estimator: Estimator
     corrector: Corrector
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     router: Router
-    parts: list[Part]
-    ageing: Ageing | None
+    routes: list[RouteModel]
+    age_correction: AgeCorrection | None
 
     def fill(self, piece: Piece) -> list[Cells]:
         routes = self.router.routes(piece.tile)
         routes[:, piece.cpgs < 0] = 0
         found = [
-            Cells(cells.samples, piece.cpgs[cells.cpgs], *part.corrector.apply(cells))
-            for part in self.parts
-            for cells in self.router.describe(part.variant, piece.tile, routes == part.route)
+            Cells(cells.samples, piece.cpgs[cells.cpgs], *model.corrector.apply(cells))
+            for model in self.routes
+            for cells in self.router.featurise(model.estimator, piece.tile, routes == model.route)
         ]
-        return list(map(self.ageing.apply, found)) if self.ageing else found
+        return list(map(self.age_correction.apply, found)) if self.age_correction else found
 
 
 def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = ()) -> tuple[Model, dict[str, Any]]:
-    """The model, and what it expects of itself for each kind of gap. Each kind is fitted as if it were alone.
+    """The model, and its held-out errors for each kind of gap. Each kind is fitted as if it were alone.
 
     The `brief` kinds are learnt from a part of the usual examples.
     """
     router = Router.of(problem)
     codes = [route_code(kind, evidence) for kind in problem.kinds for evidence in Evidence]
-    measured, *gaps = _census(genome, router, codes)
+    measured, *gaps = _count_cells(genome, router, codes)
     counts = dict(zip(codes, gaps, strict=True))
     samples = problem.shape[0]
 
@@ -74,7 +73,7 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
         usable, random = measured + (not measured.any()), np.random.default_rng(seed)
         return genome.windows(_draw_windows(usable, cpgs // genome.tiling.window, random))
 
-    parts, details = [], {}
+    models, details = [], {}
     for kind in problem.kinds:
         effort = BRIEF_EFFORT if kind in brief else 1
         checks = []
@@ -82,15 +81,15 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
             route = route_code(kind, evidence)
             if counts[route].any():
                 random = np.random.default_rng([seed, route])
-                part, held_out = _fit_part(genome, training(effort), router, route, counts[route], effort, random)
-                parts.append(part)
+                model, held_out = _fit_route(genome, training(effort), router, route, counts[route], effort, random)
+                models.append(model)
                 checks.append((int(counts[route].sum()), held_out))
         if checks:
-            details[kind.name.lower()] = _expectation(checks, _baseline_name(problem, kind))
-    return Model(router, parts, Ageing.of(problem)), details
+            details[kind.name.lower()] = _expected_errors(checks, _baseline_name(problem, kind))
+    return Model(router, models, AgeCorrection.of(problem)), details
 
 
-def _census(genome: Genome, router: Router, codes: list[int]) -> Ints:
+def _count_cells(genome: Genome, router: Router, codes: list[int]) -> Ints:
     """Per window: the measured cells, then the gaps of each route."""
 
     def count(core: slice) -> Ints:
@@ -109,31 +108,31 @@ def _draw_windows(counts: Ints, most: int, random: np.random.Generator) -> Ints:
     return np.sort(random.permutation(np.flatnonzero(counts))[: max(most, 1)])
 
 
-def _fit_part(
+def _fit_route(
     genome: Genome, training: Tile, router: Router, route: int, counts: Ints, effort: float, random: np.random.Generator
-) -> tuple[Part, HeldOut | None]:
+) -> tuple[RouteModel, HeldOut | None]:
     evidence, window = Evidence(route % len(Evidence)), genome.tiling.window
     folds = np.arange(training.width) // window % FOLDS
-    variants: Sequence[Variant]
+    estimators: Sequence[Estimator]
     if evidence == Evidence.SAMPLES:
-        variants = Scattered.fit(training, folds)
+        estimators = SporadicEstimator.fit(training, folds)
     elif evidence == Evidence.ALONE:
-        variants = Alone.fit(training)
+        estimators = SingleSampleEstimator.fit(training)
     else:
         patterns = (
             router.patterns if evidence == Evidence.GROUPS else np.zeros((1, len(training.group_kinds)), np.bool_)
         )
-        variants = Blocked.fit(training, folds, patterns, router.groups)
-    variant, *without_fold = variants
+        estimators = BlockEstimator.fit(training, folds, patterns, router.groups)
+    estimator, *without_fold = estimators
 
     most = max(min(REAL_GAP_CELLS // len(training.values), 1 << 15), 2048) // window
     tile = genome.windows(_draw_windows(counts, most, random))
     real = RealGaps(tile, router.routes(tile) == route)
     examples = make_examples(training, folds, without_fold, evidence, real, router, window, effort, random)
-    shown = thinned(real.cells, effort * REAL_GAPS_DESCRIBED / real.cells.sum(), random)
-    described = Description.join(list(router.describe(variant, real.tile, shown)))
-    corrector, held_out = Corrector.fit(examples, described, evidence == Evidence.ALONE, effort, random)
-    return Part(route, variant, corrector), held_out
+    shown = thinned(real.cells, effort * REAL_GAPS_FEATURISED / real.cells.sum(), random)
+    real_features = FeatureTable.join(list(router.featurise(estimator, real.tile, shown)))
+    corrector, held_out = Corrector.fit(examples, real_features, evidence == Evidence.ALONE, effort, random)
+    return RouteModel(route, estimator, corrector), held_out
 
 
 def _baseline_name(problem: Problem, kind: Source) -> str:
@@ -142,7 +141,7 @@ def _baseline_name(problem: Problem, kind: Source) -> str:
     return "sample mean" if problem.panel is None else "reference, else sample mean"
 
 
-def _expectation(checks: list[tuple[int, HeldOut | None]], baseline_name: str) -> dict[str, Any]:
+def _expected_errors(checks: list[tuple[int, HeldOut | None]], baseline_name: str) -> dict[str, Any]:
     """Pool the routes' held-out cells in proportion to their gaps. With most gaps unchecked, nothing is promised."""
     total = sum(count for count, _ in checks)
     checked = [(count, held_out) for count, held_out in checks if held_out]
@@ -153,9 +152,7 @@ def _expectation(checks: list[tuple[int, HeldOut | None]], baseline_name: str) -
         for name in ("truth", "estimate", "error", "baseline", "relation")
     )
     distinct = sum(held_out.distinct for _, held_out in checked)
-    # The finite-sample quantile of split conformal prediction.
-    level = min(1.0, COVERAGE * (1 + 1 / distinct))
     return {
-        "interval_multiplier": float(np.quantile(np.abs(truth - estimate) / error, level)),
+        "interval_multiplier": conformal_multiplier(truth - estimate, error, distinct),
         "check": assess(truth, estimate, baseline, baseline_name, relation, distinct),
     }

@@ -19,7 +19,7 @@ ERROR_LOSS_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class TrainingSet:
     features: Floats  # features × cells
     target: Floats
     weight: Floats
@@ -50,16 +50,16 @@ class Network:
         return np.concatenate(parts, axis=-1)
 
     @classmethod
-    def train(cls, lessons: Lessons, members: Sequence[Ints], passes: float, random: np.random.Generator) -> Self:
+    def train(cls, training: TrainingSet, members: Sequence[Ints], passes: float, random: np.random.Generator) -> Self:
         """Train one member on each list of cells, by Adam."""
-        features = lessons.features
+        features = training.features
         sizes = (len(features), *HIDDEN, 2)
         shapes = [(len(members), outputs, inputs + 1) for inputs, outputs in pairwise(sizes)]
         weights, gradient, momentum, power = np.zeros((4, sum(np.prod(shapes, axis=1))), np.float32)
         layers, gradients = _views(weights, shapes), _views(gradient, shapes)
         for layer in layers[:-1]:
             layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) / np.sqrt(layer.shape[-1])
-        layers[-1][:, 1, -1] = np.log(np.abs(lessons.target).mean() + 1e-3)
+        layers[-1][:, 1, -1] = np.log(np.abs(training.target).mean() + 1e-3)
         low, high, centre, spread = (
             summary(features, axis=1, keepdims=True) for summary in (np.min, np.max, np.mean, np.std)
         )
@@ -74,14 +74,16 @@ class Network:
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
         noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(INPUT_NOISE)
         noise[:, -1] = 0
-        weight = lessons.weight / np.float32(lessons.weight.mean() * min(lessons.huber, lessons.target.std() + 1e-3))
+        weight = training.weight / np.float32(
+            training.weight.mean() * min(training.huber, training.target.std() + 1e-3)
+        )
         for step, cells in enumerate(schedule, 1):
             inputs = rows.take(cells, axis=0)
             inputs += noise[step % NOISE_OFFSETS :][:batch]
             activations = _forward(layers, inputs.transpose(0, 2, 1))
             slope = activations.pop()
-            miss = slope[:, 0] - lessons.target[cells]
-            slope[:, 0] = np.maximum(np.minimum(miss, lessons.huber), -lessons.huber) * weight[cells]
+            miss = slope[:, 0] - training.target[cells]
+            slope[:, 0] = np.maximum(np.minimum(miss, training.huber), -training.huber) * weight[cells]
             # Cells that are predicted to be noisy teach the correction less.
             precision = np.exp(np.minimum(-slope[:, 1], 6))
             slope[:, 0] *= precision / precision.mean()

@@ -1,4 +1,4 @@
-"""Which variant fills which gap, and which samples may inform it."""
+"""Which estimator fills which gap, and which samples may inform it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints, Mask
 from methylfill.core.sex import FEMALE, MALE
-from methylfill.filling.boost.description import Description
+from methylfill.filling.boost.estimators import Estimator
+from methylfill.filling.boost.features import FeatureTable
 from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
-from methylfill.filling.boost.variants import Variant
 from methylfill.filling.problem import Problem
 
 MOST_PATTERNS = 16
@@ -22,6 +22,8 @@ OPPOSITE = {FEMALE: MALE, MALE: FEMALE}
 
 
 class Evidence(IntEnum):
+    """What a gap is estimated from. A route is a kind of gap with one of these, and has a model of its own."""
+
     SAMPLES = 0
     GROUPS = 1
     PANEL = 2
@@ -79,15 +81,15 @@ class Router:
         routes *= np.isnan(tile.values)
         return np.asarray(routes)
 
-    def describe(self, variant: Variant, tile: Tile, wanted: Mask) -> Iterator[Description]:
-        """As `variant.describe`, but on chrX and chrY no sample sees a donor of the other sex."""
+    def featurise(self, estimator: Estimator, tile: Tile, wanted: Mask) -> Iterator[FeatureTable]:
+        """As `estimator.featurise`, but on chrX and chrY no sample sees a donor of the other sex."""
         wanted = wanted.copy()
         for sex, cpgs, view in self._same_sex_views(tile):
             its_cells = wanted[:, cpgs] & (self.sex == sex)[:, None]
-            yield from (replace(part, cpgs=cpgs[part.cpgs]) for part in variant.describe(view, its_cells))
+            yield from (replace(part, cpgs=cpgs[part.cpgs]) for part in estimator.featurise(view, its_cells))
             wanted[np.ix_(np.flatnonzero(self.sex == sex), cpgs)] = False
         if wanted.any():
-            yield from variant.describe(tile, wanted)
+            yield from estimator.featurise(tile, wanted)
 
     def _same_sex_views(self, tile: Tile) -> Iterator[tuple[int, Ints, Tile]]:
         cpgs = np.flatnonzero(tile.chromosome != AUTOSOME)

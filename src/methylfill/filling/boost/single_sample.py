@@ -1,4 +1,4 @@
-"""Describe gaps that have only the sample's own neighbours, and perhaps one reference profile, to go by."""
+"""The linear estimate and features of a gap that has no donor: only the sample's own CpGs, and perhaps a reference."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
-from methylfill.filling.boost.bands import FOLDS, Spread, band_weights
-from methylfill.filling.boost.description import Description, log_odds, place_features
+from methylfill.filling.boost.bands import FOLDS, CpgSummary, band_weights
+from methylfill.filling.boost.features import ISLAND, SHELF, Features, FeatureTable, log_odds, site_features
 from methylfill.filling.boost.flanks import FARTHEST, Flanks, places
 from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
 
@@ -16,19 +16,19 @@ EACH_SIDE = 8
 KNOTS = 9
 FEWEST_ON_SEX_CHROMOSOME = 40
 REGIONS = (4, 20, 100)  # CpGs on each side
-CROWDS = (60, 300, 1_500, 8_000, 50_000)  # bp
+DENSITY_RADII = (60, 300, 1_500, 8_000, 50_000)  # bp
 NON_CPG_LEVEL = 0.1
 SCALE = 0.25
 CELLS_AT_ONCE = 1 << 17
 
 
 def _profile(tile: Tile) -> Floats:
-    spread = Spread.of(tile.panel)
-    return np.where(spread.count > 0, spread.mean, np.float32(np.nan))
+    summary = CpgSummary.of(tile.panel)
+    return np.where(summary.count > 0, summary.mean, np.float32(np.nan))
 
 
 @dataclass(frozen=True, eq=False)
-class Alone:
+class SingleSampleEstimator:
     """The reference is read through each sample's own curve against it.
 
     It may pool the sexes, so chrX and chrY have curves of their own, and go without it where the sample has too few
@@ -40,7 +40,7 @@ class Alone:
 
     @classmethod
     def fit(cls, tile: Tile) -> list[Self]:
-        """As the other variants give it: once for all CpGs and once per fold. These few numbers cannot overfit."""
+        """As the other estimators give it: once for all CpGs and once per fold. These few numbers cannot overfit."""
         seen = tile.values == tile.values
         means = (np.where(seen, tile.values, 0).sum(axis=1) + 0.005) / (seen.sum(axis=1, dtype=np.float32) + 0.01)
         profile = _profile(tile)
@@ -56,52 +56,58 @@ class Alone:
             curves[:, chromosome, enough] = shift[enough], scatter[enough]
         return [cls(means, curves if len(tile.panel) else None)] * (FOLDS + 1)
 
-    def describe(self, tile: Tile, wanted: Mask) -> Iterator[Description]:
+    def featurise(self, tile: Tile, wanted: Mask) -> Iterator[FeatureTable]:
         """A few samples at a time, since a cell's neighbours take much memory."""
         for rows in spans(len(wanted), max(1, CELLS_AT_ONCE // tile.width)):
             if wanted[rows].any():
                 weights = None if tile.weights is None else tile.weights[rows]
-                some = Alone(self.means[rows], None if self.curves is None else self.curves[:, :, rows])
-                found = some._describe(replace(tile, values=tile.values[rows], weights=weights), wanted[rows])
+                some = SingleSampleEstimator(self.means[rows], None if self.curves is None else self.curves[:, :, rows])
+                found = some._featurise(replace(tile, values=tile.values[rows], weights=weights), wanted[rows])
                 yield replace(found, samples=found.samples + rows.start)
 
-    def _describe(self, tile: Tile, wanted: Mask) -> Description:
+    def _featurise(self, tile: Tile, wanted: Mask) -> FeatureTable:
         samples, cpgs = np.nonzero(wanted)
         flanks, mean = Flanks.of(tile, tile.values == tile.values, samples, cpgs, EACH_SIDE), self.means[samples]
         centred = tile.values - self.means[:, None]
         found, relation = flanks.gather(centred), tile.relation[flanks.cpgs]
-        alike, extremity = relation == tile.relation[cpgs], _extremity(found + mean)
-        features = [
-            *flanks.describe(found),
-            *flanks.means(found, alike)[1:],
-            *flanks.means((relation == 0).astype(np.float32))[1:3],
-            *flanks.nearest(alike, 1),
-            *flanks.means(found, found > 0.4 - mean)[2:],
-            *flanks.means(extremity)[1:],
-            *flanks.nearest(extremity, 2),
-            *flanks.means(np.maximum(0.25 - found - mean, 0))[1:3],
-            *_regional_means(centred, (tile.relation >= 2) & (tile.values > 0.3), samples, cpgs),
-            *_regional_means(_extremity(tile.values), tile.relation != 0, samples, cpgs),
-            *_regional_means(centred, tile.relation != 0, samples, cpgs),
-            *_crowding(tile, cpgs),
-            *_island_features(tile, cpgs),
-            *place_features(tile, cpgs),
-            mean,
-        ]
-        base, baseline = np.where(tile.non_cpg[cpgs], np.float32(NON_CPG_LEVEL), mean + features[2]), mean
+        same_relation, bimodality = relation == tile.relation[cpgs], _bimodality(found + mean)
+        methylated_outside_islands = (tile.relation >= SHELF) & (tile.values > 0.3)
+        features: Features = {
+            **flanks.features(found),
+            "flank_mean_in_same_relation": flanks.means(found, same_relation)[1:],
+            "flank_share_in_islands": flanks.means((relation == ISLAND).astype(np.float32))[1:3],
+            "nearest_in_same_relation": flanks.nearest(same_relation, 1),
+            "flank_mean_of_methylated": flanks.means(found, found > 0.4 - mean)[2:],
+            "flank_bimodality": flanks.means(bimodality)[1:],
+            "nearest_bimodality": flanks.nearest(bimodality, 2),
+            "flank_depth_below_quarter": flanks.means(np.maximum(0.25 - found - mean, 0))[1:3],
+            "regional_mean_of_methylated": _regional_means(centred, methylated_outside_islands, samples, cpgs),
+            "regional_bimodality": _regional_means(_bimodality(tile.values), tile.relation != ISLAND, samples, cpgs),
+            "regional_mean": _regional_means(centred, tile.relation != ISLAND, samples, cpgs),
+            **_density_features(tile, cpgs),
+            **_island_features(tile, cpgs),
+            **site_features(tile, cpgs),
+            "sample_mean": mean,
+        }
+        base = np.where(tile.non_cpg[cpgs], np.float32(NON_CPG_LEVEL), mean + features["flank_mean"][2])
+        baseline = mean
         if self.curves is not None:
             profile = _profile(tile)
             shift, scatter = _read_curves(self.curves, tile, profile)
             expected = (profile + shift).clip(0, 1)
             known = np.isfinite(expected[samples, cpgs])
             base, baseline = np.where(known, expected[samples, cpgs], base), np.where(known, profile[cpgs], mean)
-            features += [known, np.where(known, scatter[samples, cpgs], 0), base, log_odds(base)]
-            features += _reference_features(tile, flanks, expected, found + mean, base, known, cpgs)
-        scale = np.full(len(cpgs), SCALE, np.float32)
-        return Description(samples, cpgs, base, scale, baseline, np.stack(features, dtype=np.float32))
+            features |= {
+                "in_reference": known,
+                "reference_mean_absolute_residual": np.where(known, scatter[samples, cpgs], 0),
+                "base": base,
+                "base_log_odds": log_odds(base),
+                **_reference_features(tile, flanks, expected, found + mean, base, known, cpgs),
+            }
+        return FeatureTable.of(samples, cpgs, base, np.full(len(cpgs), SCALE, np.float32), baseline, features)
 
 
-def _extremity(betas: Floats) -> Floats:
+def _bimodality(betas: Floats) -> Floats:
     """Tells neighbours that are each half methylated from a mix of full and none, which have the same mean."""
     return np.asarray(np.square(betas - 0.5) - 0.1)
 
@@ -116,47 +122,56 @@ def _read_curves(curves: Floats, tile: Tile, profile: Floats) -> Floats:
 
 def _reference_features(
     tile: Tile, flanks: Flanks, expected: Floats, values: Floats, base: Floats, known: Mask, cpgs: Ints
-) -> list[Floats]:
-    """How the sample strays from the reference nearby, and what the reference has nearby, measured or not."""
+) -> Features:
+    """The sample's residuals from the reference nearby, and what the reference has nearby, measured or not."""
     covered = np.isfinite(expected)
     exists, level = flanks.gather(covered), flanks.gather(expected)
-    strays, level_gap = (values - level) * exists, (level - base) * exists
+    residuals, level_gap = (values - level) * exists, (level - base) * exists
     same_level = np.exp(np.abs(level_gap) * np.float32(-1 / 0.15)) * exists
     # Tumours lose methylation over long stretches, most of all at CpGs that the reference has mostly methylated.
     regional = _regional_means(tile.values - expected, expected * expected * (1.1 - expected), flanks.samples, cpgs)
     around = Flanks.of(tile, covered, flanks.samples, cpgs, 2)
-    return [
-        *flanks.nearest(strays, 2),
-        *flanks.nearest(level_gap, 2),
-        *flanks.means(strays, exists),
-        *flanks.means(strays, same_level)[1:],
-        flanks.means(np.abs(strays), exists)[3],
-        *flanks.means(values - base, exists == known)[1:],
-        *around.means(around.gather(expected) - base)[:3],
-        *(means * base for means in regional),
-    ]
+    return {
+        "nearest_residual": flanks.nearest(residuals, 2),
+        "nearest_expected": flanks.nearest(level_gap, 2),
+        "flank_residual": flanks.means(residuals, exists),
+        "flank_residual_at_same_level": flanks.means(residuals, same_level)[1:],
+        "flank_absolute_residual": flanks.means(np.abs(residuals), exists)[3],
+        "flank_mean_with_same_coverage": flanks.means(values - base, exists == known)[1:],
+        "flank_expected": around.means(around.gather(expected) - base)[:3],
+        "regional_residual": regional * base,
+    }
 
 
-def _crowding(tile: Tile, cpgs: Ints) -> list[Floats]:
+def _density_features(tile: Tile, cpgs: Ints) -> Features:
     """Arrays crowd their probes into promoters, and sequenced CpGs crowd in islands, measured or not."""
     along = places(tile)
     here = along[cpgs]
-    crowds = [np.searchsorted(along, here + reach) - np.searchsorted(along, here - reach) for reach in CROWDS]
-    islands = np.concatenate([[-FARTHEST], along[tile.relation == 0], [along[-1] + FARTHEST]])
+    counts = [np.searchsorted(along, here + radius) - np.searchsorted(along, here - radius) for radius in DENSITY_RADII]
+    islands = np.concatenate([[-FARTHEST], along[tile.relation == ISLAND], [along[-1] + FARTHEST]])
     after = np.searchsorted(islands, here)
     to_island = np.minimum(islands[after] - here, here - islands[after - 1]).clip(0, 10**6) + 100
-    return list(np.log(np.stack([*crowds, to_island]).astype(np.float32)))
+    return {
+        "log_cpgs_within_radius": np.log(counts, dtype=np.float32),
+        "log_distance_to_island": np.log(to_island, dtype=np.float32),
+    }
 
 
-def _island_features(tile: Tile, cpgs: Ints) -> list[Floats]:
+def _island_features(tile: Tile, cpgs: Ints) -> Features:
     """Long islands are seldom methylated, and a shore takes after its island as far as it is near it."""
-    offset, length, inside = tile.island_offset[cpgs], tile.island_length[cpgs], tile.relation[cpgs] == 0
+    offset, length, inside = tile.island_offset[cpgs], tile.island_length[cpgs], tile.relation[cpgs] == ISLAND
     nearness = (offset >= 0) * np.exp(np.maximum(offset, 0) / np.float32(-600))
     size = (length >= 0) * np.log(np.maximum(length, 200) / np.float32(700))
-    return [nearness * inside, nearness * ~inside, size * inside, size * nearness * ~inside]
+    return {
+        "inside_near_island_edge": nearness * inside,
+        "outside_near_island_edge": nearness * ~inside,
+        "inside_log_island_length": size * inside,
+        "outside_log_island_length": size * nearness * ~inside,
+    }
 
 
-def _regional_means(values: Floats, weights: Floats | Mask, samples: Ints, cpgs: Ints) -> list[Floats]:
+def _regional_means(values: Floats, weights: Floats | Mask, samples: Ints, cpgs: Ints) -> Floats:
+    """Weighted means over the nearest REGIONS CpGs on each side, without the cell itself."""
     seen, width = values == values, values.shape[1]
     weights = np.where(seen, weights, np.float32(0))
     sums = np.zeros((2, len(values), width + 1))
@@ -166,4 +181,4 @@ def _regional_means(values: Floats, weights: Floats | Mask, samples: Ints, cpgs:
         start, stop = np.maximum(cpgs - reach, 0), np.minimum(cpgs + reach + 1, width)
         total, weight = sums[:, samples, stop] - sums[:, samples, start] - own
         found.append(total / (weight + 0.5))
-    return found
+    return np.stack(found)

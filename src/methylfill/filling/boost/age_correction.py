@@ -2,6 +2,10 @@
 
 A reference is of one age. In an older sample, a clock's CpGs lie above it where their weight is positive and below it
 where it is negative. That is too faint in any one cell for the network to learn, but it adds up in a score.
+
+For each sample and clock, the standardised residuals from the reference are regressed through the origin on the clock's
+loadings. The slope b is shrunk by W / (W + 1), where W = b² / var(b) is its Wald statistic with a sandwich variance. A
+filled CpG moves by b × its loading; where clocks share a CpG, by their mean weighted by W.
 """
 
 from dataclasses import dataclass, replace
@@ -21,7 +25,7 @@ FEWEST_MEASURED = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Ageing:
+class AgeCorrection:
     cpgs: Ints  # Ascending: the clock CpGs that are filled from the reference.
     shifts: Floats  # samples × those CpGs
 
@@ -36,11 +40,10 @@ class Ageing:
         unshared = problem.gaps.group_kinds[0, cpgs] == np.uint8(Source.UNSHARED)
         if unshared.all() or not unshared.any():
             return None
-        strays, scales = _strays(read_cpgs(problem.measured, problem.shape, cpgs), problem.panel.betas[:, cpgs])
-        slopes, clarity = _slopes(strays, loadings)
-        # Where clocks share a CpG, the one whose trend is clearest in the sample counts most.
+        residuals, scales = _residuals(read_cpgs(problem.measured, problem.shape, cpgs), problem.panel.betas[:, cpgs])
+        slopes, wald = _slopes(residuals, loadings)
         wanted = loadings[:, unshared]
-        shifts = (slopes * clarity) @ wanted / (clarity @ (wanted != 0) + 1e-9)
+        shifts = (slopes * wald) @ wanted / (wald @ (wanted != 0) + 1e-9)
         return cls(cpgs[unshared], (shifts * scales[unshared]).astype(np.float32))
 
     def apply(self, cells: Cells) -> Cells:
@@ -65,30 +68,31 @@ def _align_loadings(table: pl.DataFrame, cpgs: pl.DataFrame) -> tuple[Ints, Floa
     return ours, loadings[:, theirs].astype(np.float32)
 
 
-def _strays(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
-    """What the reference does not explain, NaN where unknown; and its unit, which is how much each CpG varies."""
+def _residuals(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
+    """Residuals from a ridge regression on the panel, NaN where unknown; and their unit, each CpG's SD."""
     mean = np.nanmean(panel, axis=0).clip(0, 1)
     donors = np.nan_to_num(panel - mean)
-    # One donor's worth of the spread that is usual at this beta steadies the panel's own, or stands in for it.
-    usual = 0.01 * (mean * (1 - mean) + 0.01)
-    scales = np.sqrt((np.square(donors).sum(axis=0) + usual) / np.isfinite(panel).sum(axis=0), dtype=np.float32)
-    strays = (values - mean) / scales
+    # A prior variance, worth one donor, steadies the panel's own or stands in for it.
+    prior = 0.01 * (mean * (1 - mean) + 0.01)
+    scales = np.sqrt((np.square(donors).sum(axis=0) + prior) / np.isfinite(panel).sum(axis=0), dtype=np.float32)
+    residuals = (values - mean) / scales
 
     # What boost draws from the donors and from the sample's level must not be counted a second time.
-    design = np.vstack([donors / scales, np.ones_like(mean), 2 * mean - 1]) * ~np.isnan(strays).all(axis=0)
+    design = np.vstack([donors / scales, np.ones_like(mean), 2 * mean - 1]) * ~np.isnan(residuals).all(axis=0)
     gram = design @ design.T
     gram += (PENALTY * gram.diagonal().mean() + 1) * np.eye(len(gram), dtype=np.float32)
-    return strays - np.linalg.solve(gram, design @ np.nan_to_num(strays).T).T @ design, scales
+    return residuals - np.linalg.solve(gram, design @ np.nan_to_num(residuals).T).T @ design, scales
 
 
-def _slopes(strays: Floats, loadings: Floats) -> tuple[Floats, Floats]:
-    """samples × clocks: the slope of the strays on the loadings, and its square over its variance."""
-    known, strays = np.isfinite(strays).astype(np.float32), np.nan_to_num(strays)
-    weights = np.square(loadings).T
-    size = np.maximum(known @ weights, 1e-9)
-    slopes = strays @ loadings.T / size
-    misses = np.square(strays) @ weights - 2 * slopes * (strays @ (weights * loadings.T))
-    misses += np.square(slopes) * (known @ np.square(weights))
-    clarity = np.square(slopes * size) / np.maximum(misses, 1e-9) * (known @ (weights > 0) >= FEWEST_MEASURED)
-    # A slope that is no larger than its own error is mostly noise.
-    return slopes * clarity / (clarity + 1), clarity
+def _slopes(residuals: Floats, loadings: Floats) -> tuple[Floats, Floats]:
+    """samples × clocks: the shrunk slopes, and their Wald statistics."""
+    known, residuals = np.isfinite(residuals).astype(np.float32), np.nan_to_num(residuals)
+    squares = np.square(loadings).T
+    information = np.maximum(known @ squares, 1e-9)
+    slopes = residuals @ loadings.T / information
+    # Σ loading² × (residual − slope × loading)², expanded into matrix products.
+    score_variance = np.square(residuals) @ squares - 2 * slopes * (residuals @ (squares * loadings.T))
+    score_variance += np.square(slopes) * (known @ np.square(squares))
+    wald = np.square(slopes * information) / np.maximum(score_variance, 1e-9)
+    wald *= known @ (squares > 0) >= FEWEST_MEASURED
+    return slopes * wald / (wald + 1), wald

@@ -1,4 +1,9 @@
-"""CpGs anywhere in the genome that vary as the target does. Where the linear estimate missed them, it misses it too."""
+"""Kernel regression (Nadaraya–Watson) of a sample's residuals on CpGs, anywhere, that vary as the target does.
+
+A CpG is the point (√10 u, mean / 0.3, log scale), where u is the unit vector of its partly whitened deviations across
+the donors. An anchor CpG at distance d from the target weighs exp(−d²/2) in a broad mean, and the cube of that in a
+sharp one. As in an inverted-file index, a target is compared only with the anchors around its nearest centre.
+"""
 
 from dataclasses import dataclass
 from itertools import pairwise, starmap
@@ -7,8 +12,8 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
-from methylfill.filling.boost.bands import Spread, leading_axes
-from methylfill.filling.boost.description import Targets
+from methylfill.filling.boost.bands import CpgSummary, leading_axes
+from methylfill.filling.boost.features import Features, Targets
 from methylfill.filling.boost.tiles import FAR
 
 SHORTLIST = 512
@@ -17,41 +22,40 @@ ANCHORS_PER_SHORTLIST = 200
 MOST_ANCHORS, MOST_ANCHOR_CELLS = 24_000, 1 << 22
 MOST_AXES = 48
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
-SHARPNESS, LEVEL_REACH = 10, 0.3
+CORRELATION_WEIGHT, MEAN_BANDWIDTH = 10, 0.3
 LARGEST_RESIDUAL = 4
 OWN_REGION = 3  # CpGs on each side
 
 
 @dataclass(frozen=True, eq=False)
-class Lookalikes:
-    """Anchor CpGs with known residuals. A target is compared only with the shortlist of its nearest centre."""
+class CorrelatedCpgs:
+    """The anchors: training CpGs whose residuals are known."""
 
-    axes: Floats  # Turn a pattern over the donors into one in which a few strong factors no longer dominate.
+    axes: Floats  # Principal axes of the donors, each scaled by its eigenvalue to the power −WHITENING.
     anchors: Floats
     ranks: Ints  # Each anchor's place in genome order.
-    evidence: Floats  # anchors × (3 × samples): scaled residuals, where they are known, and their sizes
+    evidence: Floats  # anchors × (3 × samples): scaled residuals, where they are known, and their absolute values
     centres: Floats
     shortlists: Ints  # centres × anchors, ascending
 
     @classmethod
-    def of(cls, donors: Spread, pattern: Floats, residuals: Floats, seen: Mask, ranks: Ints) -> Self:
+    def of(cls, donors: CpgSummary, deviations: Floats, residuals: Floats, seen: Mask, ranks: Ints) -> Self:
         cpgs = np.flatnonzero(seen.any(axis=0)) if seen.any() else np.zeros(1, np.intp)
         cpgs = cpgs[:: -(-len(cpgs) // min(MOST_ANCHORS, MOST_ANCHOR_CELLS // len(seen)))]
-        pattern = pattern.take(cpgs, axis=1)
-        axes = _whitening_axes(pattern)
-        points = _embed(_unit(pattern.T @ axes.T), donors, cpgs)
+        deviations = deviations.take(cpgs, axis=1)
+        axes = _whitening_axes(deviations)
+        points = _embed(_unit(deviations.T @ axes.T), donors, cpgs)
         anchors, centres = _as_anchor(points), _centres(points)
         shortlists = np.argpartition(-_as_query(centres) @ anchors.T, min(SHORTLIST, len(cpgs)) - 1)[:, :SHORTLIST]
         scaled = residuals.take(cpgs, axis=1).clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL)
         evidence = np.ascontiguousarray(np.concatenate([scaled, seen.take(cpgs, axis=1), np.abs(scaled)]).T, np.float32)
         return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), np.sort(shortlists))
 
-    def directions(self, pattern: Floats) -> Floats:
+    def directions(self, deviations: Floats) -> Floats:
         """CpGs × axes, of unit length: the product of two is their correlation."""
-        return _unit(pattern.T @ self.axes.T)
+        return _unit(deviations.T @ self.axes.T)
 
-    def features(self, donors: Spread, direction: Floats, ranks: Ints, targets: Targets) -> Floats:
-        """The sample's mean residual at the lookalikes, broadly and sharply weighted, and how alike they are."""
+    def features(self, donors: CpgSummary, direction: Floats, ranks: Ints, targets: Targets) -> Features:
         queries = _as_query(_embed(direction[targets.columns], donors, targets.columns))
         nearest = _nearest(queries, self.centres)
         order = np.argsort(nearest, kind="stable")
@@ -71,20 +75,25 @@ class Lookalikes:
                 anchors, evidence = (
                     table.take(self.shortlists[centre], axis=0) for table in (self.anchors, self.evidence)
                 )
-            likeness = queries[here] @ anchors.T
-            likeness[own_rows[own] - here.start, own_columns[own]] = -100
-            best[here] = top = likeness.max(axis=1)
-            likeness -= np.maximum(top, -50)[:, None]
-            weights = np.exp(np.maximum(likeness, floor, out=likeness), out=likeness)
+            log_kernel = queries[here] @ anchors.T
+            log_kernel[own_rows[own] - here.start, own_columns[own]] = -100
+            best[here] = top = log_kernel.max(axis=1)
+            log_kernel -= np.maximum(top, -50)[:, None]
+            weights = np.exp(np.maximum(log_kernel, floor, out=log_kernel), out=log_kernel)
             np.matmul(weights, evidence, out=sums[here, : 3 * samples])
             weights *= weights * weights
             np.matmul(weights, evidence[:, : 2 * samples], out=sums[here, 3 * samples :])
         places = np.argsort(order)[targets.places]
-        broad, weight, size, sharp, sharp_weight = sums.take(
+        broad, weight, absolute, sharp, sharp_weight = sums.take(
             (places * 5 + np.arange(5)[:, None]) * samples + targets.rows
         )
-        means = [broad / (weight + 1), sharp / (sharp_weight + 1), size / (weight + 0.1)]
-        return np.stack([*means, np.log(weight + 0.1), np.log(0.1 - best.clip(-30, 0))[places]])
+        return {
+            "correlated_broad_residual": broad / (weight + 1),
+            "correlated_sharp_residual": sharp / (sharp_weight + 1),
+            "correlated_absolute_residual": absolute / (weight + 0.1),
+            "correlated_log_weight": np.log(weight + 0.1),
+            "correlated_log_distance": np.log(0.1 - best.clip(-30, 0))[places],
+        }
 
     def _own_regions(self, centres: Ints, ranks: Ints) -> tuple[Ints, Ints]:
         """Targets, and places in their shortlists to leave out: themselves, and neighbours, which count elsewhere."""
@@ -100,13 +109,13 @@ def _unit(rows: Floats) -> Floats:
     return rows
 
 
-def _whitening_axes(pattern: Floats) -> Floats:
-    unit = _unit(pattern.T.copy())
-    axes = leading_axes(unit.T, MOST_AXES) if len(pattern) > MOST_AXES else np.eye(len(pattern), dtype=np.float32)
+def _whitening_axes(deviations: Floats) -> Floats:
+    unit = _unit(deviations.T.copy())
+    axes = leading_axes(unit.T, MOST_AXES) if len(deviations) > MOST_AXES else np.eye(len(deviations), dtype=np.float32)
     reduced = unit @ axes.T
-    strength, rotation = np.linalg.eigh(reduced.T @ reduced)
-    strength = np.maximum(strength, 0) / max(strength.mean(), 1e-9)
-    return np.asarray((rotation * (strength + 0.1) ** -WHITENING).T @ axes, np.float32)
+    eigenvalues, rotation = np.linalg.eigh(reduced.T @ reduced)
+    eigenvalues = np.maximum(eigenvalues, 0) / max(eigenvalues.mean(), 1e-9)
+    return np.asarray((rotation * (eigenvalues + 0.1) ** -WHITENING).T @ axes, np.float32)
 
 
 def _centres(points: Floats) -> Floats:
@@ -126,9 +135,11 @@ def _nearest(queries: Floats, anchors: Floats) -> Ints:
     return np.concatenate([(queries[span] @ anchors.T).argmax(axis=1) for span in spans(len(queries), 512)])
 
 
-def _embed(direction: Floats, donors: Spread, cpgs: Ints) -> Floats:
-    """Points whose nearness is likeness in pattern, level and spread."""
-    return np.column_stack([direction * SHARPNESS**0.5, donors.mean[cpgs] / LEVEL_REACH, np.log(donors.scale[cpgs])])
+def _embed(direction: Floats, donors: CpgSummary, cpgs: Ints) -> Floats:
+    """Points whose nearness is similarity in correlation, mean and scale."""
+    return np.column_stack(
+        [direction * CORRELATION_WEIGHT**0.5, donors.mean[cpgs] / MEAN_BANDWIDTH, np.log(donors.scale[cpgs])]
+    )
 
 
 # The product of a query and an anchor is minus half their squared distance.

@@ -1,4 +1,4 @@
-"""The ways to describe a gap by other samples: among all of them, or from other groups or a panel."""
+"""Linear estimates and features from donors: all other samples, other groups, or a panel."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,12 +8,12 @@ import numpy as np
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints, Mask
 from methylfill.core.parallel import thread_map
-from methylfill.filling.boost.alone import Alone
-from methylfill.filling.boost.bands import Spread
-from methylfill.filling.boost.cohort_features import FEW_DONORS, Experience
-from methylfill.filling.boost.description import Description
+from methylfill.filling.boost.bands import CpgSummary
+from methylfill.filling.boost.cohort_features import FEW_DONORS, CohortFeatures
+from methylfill.filling.boost.features import FeatureTable
 from methylfill.filling.boost.gaussian import Gaussian, fit_gaussians
 from methylfill.filling.boost.ridge import Ridge, fit_ridges
+from methylfill.filling.boost.single_sample import SingleSampleEstimator
 from methylfill.filling.boost.tiles import AUTOSOME, Tile
 
 
@@ -24,45 +24,45 @@ def _for_fitting(tile: Tile) -> Mask:
 
 
 @dataclass(frozen=True, eq=False)
-class Scattered:
+class SporadicEstimator:
     """Any pattern of gaps, given the other samples."""
 
     gaussian: Gaussian
-    experience: Experience
+    features: CohortFeatures
 
     @classmethod
     def fit(cls, tile: Tile, folds: Ints) -> list[Self]:
         """Fitted on every CpG, then once without each fold."""
-        spread, usable = Spread.of(tile.values, tile.weights), _for_fitting(tile)
-        gaussians, residuals, completed = fit_gaussians(spread, usable, folds)
-        seen = spread.seen & usable & (spread.count > 1)
+        summary, usable = CpgSummary.of(tile.values, tile.weights), _for_fitting(tile)
+        gaussians, residuals, completed = fit_gaussians(summary, usable, folds)
+        seen = summary.seen & usable & (summary.count > 1)
         everyone, few = np.arange(len(seen)), len(seen) <= FEW_DONORS + 1
-        experience = Experience.of(tile, everyone, spread, completed - spread.mean, residuals, seen, few)
-        return [cls(gaussian, experience) for gaussian in gaussians]
+        features = CohortFeatures.of(tile, everyone, summary, completed - summary.mean, residuals, seen, few)
+        return [cls(gaussian, features) for gaussian in gaussians]
 
-    def describe(self, tile: Tile, wanted: Mask) -> list[Description]:
-        spread = Spread.of(tile.values, tile.weights)
-        wanted = wanted & (spread.count > 0)
+    def featurise(self, tile: Tile, wanted: Mask) -> list[FeatureTable]:
+        summary = CpgSummary.of(tile.values, tile.weights)
+        wanted = wanted & (summary.count > 0)
         if not wanted.any():
             return []
-        estimate, completed = self.gaussian.estimate(spread)
-        return [self.experience.describe(tile, spread, completed - spread.mean, estimate, wanted)]
+        estimate, completed = self.gaussian.estimate(summary)
+        return [self.features.featurise(tile, summary, completed - summary.mean, estimate, wanted)]
 
 
 @dataclass(frozen=True, eq=False)
-class Pattern:
+class PatternRegression:
     """The CpGs that exactly these groups have. With no group, the donors are the panel's."""
 
     having: Mask  # per group
     ridge: Ridge
-    experience: Experience
+    features: CohortFeatures
 
 
-def _donors(tile: Tile, lacking: Ints) -> Spread:
+def _donors(tile: Tile, lacking: Ints) -> CpgSummary:
     others = np.setdiff1d(np.arange(len(tile.values)), lacking)
     if not len(others):
-        return Spread.of(tile.panel)
-    return Spread.of(tile.values[others], None if tile.weights is None else tile.weights[others])
+        return CpgSummary.of(tile.panel)
+    return CpgSummary.of(tile.values[others], None if tile.weights is None else tile.weights[others])
 
 
 def _present(tile: Tile) -> Mask:
@@ -70,39 +70,39 @@ def _present(tile: Tile) -> Mask:
 
 
 @dataclass(frozen=True, eq=False)
-class Blocked:
+class BlockEstimator:
     """Gaps that whole groups share."""
 
-    patterns: list[Pattern]
+    patterns: list[PatternRegression]
 
     @classmethod
     def fit(cls, tile: Tile, folds: Ints, patterns: Mask, groups: Ints) -> list[Self]:
         """Fitted on every CpG, then once without each fold."""
         few = (int(patterns[:, groups].sum(axis=1).min()) or len(tile.panel)) <= FEW_DONORS
 
-        def fit_pattern(having: Mask) -> list[Pattern]:
+        def fit_pattern(having: Mask) -> list[PatternRegression]:
             lacking = np.flatnonzero(~having[groups])
             donors, targets = _donors(tile, lacking), tile.values[lacking]
             usable = _for_fitting(tile) & _present(tile)[having].all(axis=0) & (donors.count > 0)
             seen = (targets == targets) & usable
             ridges, residuals = fit_ridges(donors, targets, seen, folds)
-            experience = Experience.of(tile, lacking, donors, donors.deviations, residuals, seen, few)
-            return [Pattern(having, ridge, experience) for ridge in ridges]
+            features = CohortFeatures.of(tile, lacking, donors, donors.deviations, residuals, seen, few)
+            return [PatternRegression(having, ridge, features) for ridge in ridges]
 
         return [cls(list(each)) for each in zip(*thread_map(fit_pattern, patterns), strict=True)]
 
-    def describe(self, tile: Tile, wanted: Mask) -> list[Description]:
+    def featurise(self, tile: Tile, wanted: Mask) -> list[FeatureTable]:
         found, present = [], _present(tile)
         for pattern in self.patterns:
-            lacking = pattern.experience.members
+            lacking = pattern.features.members
             cells = wanted[lacking] & (present == pattern.having[:, None]).all(axis=0)
             if cells.any():
                 donors = _donors(tile, lacking)
                 cells &= donors.count > 0
                 if cells.any():
                     estimate = pattern.ridge.estimate(donors)
-                    found.append(pattern.experience.describe(tile, donors, donors.deviations, estimate, cells))
+                    found.append(pattern.features.featurise(tile, donors, donors.deviations, estimate, cells))
         return found
 
 
-Variant = Scattered | Blocked | Alone
+type Estimator = SporadicEstimator | BlockEstimator | SingleSampleEstimator

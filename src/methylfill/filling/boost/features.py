@@ -1,0 +1,84 @@
+"""The network's inputs for some cells, by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.sites import RELATIONS
+from methylfill.filling.boost.tiles import AUTOSOME, Tile
+
+# Each entry has one value per cell, or is a family (such as one mean at several bandwidths) with a row per member.
+type Features = dict[str, Floats | Mask]
+
+ISLAND, SHORE, SHELF, OPEN_SEA = range(len(RELATIONS))
+PER_CELL = ("samples", "cpgs", "base", "scale", "baseline", "features")
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    """The filled value is base + scale × the network's output. The last axis of every array is the cell."""
+
+    samples: Ints
+    cpgs: Ints
+    base: Floats  # The linear estimate.
+    scale: Floats
+    baseline: Floats  # The CpG's mean, the reference or the sample's mean, which boost's error is reported against.
+    features: Floats
+    names: list[str]  # One for each row of `features`.
+
+    @classmethod
+    def of(cls, samples: Ints, cpgs: Ints, base: Floats, scale: Floats, baseline: Floats, features: Features) -> Self:
+        families = {name: np.atleast_2d(values) for name, values in features.items()}
+        names = [name for name, rows in families.items() for _ in range(len(rows))]
+        return cls(samples, cpgs, base, scale, baseline, np.concatenate([*families.values()], dtype=np.float32), names)
+
+    def __len__(self) -> int:
+        return len(self.base)
+
+    def __getitem__(self, cells: Ints) -> Self:
+        return replace(self, **{name: getattr(self, name).take(cells, axis=-1) for name in PER_CELL})
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        joined = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in PER_CELL}
+        return replace(parts[0], **joined)
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    """Cells in the order of their CpGs, so that work on a CpG is done once."""
+
+    rows: Ints
+    cpgs: Ints
+    columns: Ints  # The distinct CpGs.
+    places: Ints  # Per cell, its CpG's index in `columns`.
+
+    @classmethod
+    def of(cls, wanted: Mask) -> Self:
+        columns = np.flatnonzero(wanted.any(axis=0))
+        places, rows = np.divmod(np.flatnonzero(wanted.T[columns]), len(wanted))
+        return cls(rows, columns[places], columns, places)
+
+    def cells_of(self, columns: slice) -> slice:
+        return slice(*np.searchsorted(self.places, [columns.start, columns.stop]))
+
+
+def log_odds(betas: Floats) -> Floats:
+    """With an offset of 0.01, which keeps 0 and 1 finite."""
+    return np.asarray(np.log((betas.clip(0, 1) + 0.01) / (1.01 - betas.clip(0, 1))))
+
+
+def site_features(tile: Tile, cpgs: Ints) -> Features:
+    relation = tile.relation[cpgs]
+    return {
+        "in_island": relation == ISLAND,
+        "in_shore": relation == SHORE,
+        "in_open_sea": relation == OPEN_SEA,
+        "on_sex_chromosome": tile.chromosome[cpgs] != AUTOSOME,
+        "non_cpg_probe": tile.non_cpg[cpgs],
+    }
