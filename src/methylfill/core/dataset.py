@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from methylfill.core.grid import ALL, Floats, Grid, Ints, take
+from methylfill.core.offsets import Offsets
 from methylfill.core.record import Record
 
 
@@ -46,6 +47,7 @@ class Dataset:
     error: Grid | None = None  # float32 standard error of filled cells; 0 where there is none
     depth: Grid | None = None  # uint16 reads; 0 for arrays
     record: Record = field(default_factory=Record)
+    offsets: tuple[Offsets, ...] = ()  # From bridge samples, by platform. `betas` stays as measured.
 
     @property
     def shape(self) -> tuple[int, int]:
