@@ -1,7 +1,5 @@
 """Put an imputer's estimates into a new dataset, and note in each cell where its value came from."""
 
-import tempfile
-import weakref
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,6 +9,7 @@ from methylfill.core import grid
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import allocate, work_blocks
 from methylfill.core.parallel import thread_map
+from methylfill.core.spool import Piece, Spool
 from methylfill.filling.problem import Cells, Problem
 
 ESTIMATE = np.dtype([("cell", np.uint32), ("value", np.float32), ("error", np.float32)])
@@ -23,9 +22,8 @@ class Estimates:
         self.blocks = list(work_blocks(shape))
         self.has_errors = False
         self._width = shape[1]
-        self._spool = tempfile.SpooledTemporaryFile(grid.MEMORY_CELLS)  # noqa: SIM115
-        weakref.finalize(self, self._spool.close)
-        self._extents: list[list[tuple[int, int]]] = [[] for _ in self.blocks]
+        self._spool = Spool(grid.MEMORY_CELLS)
+        self._extents: list[list[tuple[Piece, slice]]] = [[] for _ in self.blocks]
 
     def add(self, cells: Cells) -> None:
         height = self.blocks[0].stop
@@ -39,20 +37,15 @@ class Estimates:
             order = np.argsort(block, kind="stable")
             block, packed = block[order], packed[order]
         edges = np.searchsorted(block, np.arange(len(self.blocks) + 1))
-        start = self._spool.tell()
-        self._spool.write(packed.data)
+        piece = self._spool.keep(packed)
         for number in np.flatnonzero(np.diff(edges)):
-            first, last = edges[number : number + 2].tolist()
-            self._extents[number].append((start + first * ESTIMATE.itemsize, last - first))
+            self._extents[number].append((piece, slice(*edges[number : number + 2].tolist())))
 
     def drain(self) -> Iterable[tuple[slice, np.ndarray]]:
         with self._spool:
-            for block, extents in zip(self.blocks, self._extents, strict=True):
-                parts = []
-                for start, count in extents:
-                    self._spool.seek(start)
-                    parts.append(self._spool.read(count * ESTIMATE.itemsize))
-                yield block, np.frombuffer(b"".join(parts), ESTIMATE)
+            for block in self.blocks:
+                parts = [piece.read(rows) for piece, rows in self._extents.pop(0)]
+                yield block, np.frombuffer(b"".join(part.data for part in parts), ESTIMATE)
 
 
 def record(problem: Problem, estimates: Estimates, max_error: float | None) -> tuple[Dataset, dict[str, int]]:

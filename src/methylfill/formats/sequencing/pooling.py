@@ -20,11 +20,11 @@ from methylfill.core.phrases import count, listing, percent
 from methylfill.core.platforms import SEQUENCING
 from methylfill.core.positions import NAMES_AT_ONCE, all_chromosomes
 from methylfill.core.record import InputRecord
+from methylfill.core.spool import Piece, Spool
 from methylfill.formats.matrices.columns import check_names
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.sequencing.calls import Calls
 from methylfill.formats.sequencing.strands import Positions, by_genome, by_neighbours, distinct, read_genome
-from methylfill.formats.spool import Piece, Spool
 
 Notes = dict[str, str]
 Totals = NDArray[np.number[Any]]
