@@ -17,7 +17,6 @@ REFUSED = {
     b"X\n\0\0": FROM_R,
     b"RDX2\n": FROM_R,
     b"RDX3\n": FROM_R,
-    b"\x28\xb5\x2f\xfd": "this file is compressed with zstd. Unpack it, or compress it with gzip.",
     b"\x1f\x8b": "this file is compressed twice. Unpack it once.",
 }
 

@@ -1,20 +1,22 @@
 """A file's content as UTF-8 lines, whatever its name, compression and encoding."""
 
 import io
+import os
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, Self
+
+from xopen import xopen
 
 from methylfill.core import limits
 from methylfill.core.errors import MethylfillError
 
 HEAD_BYTES = 1 << 20
 BLOCK_BYTES = 12 << 20
-DECOMPRESSORS = {b"\x1f\x8b": "isal.igzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+MAGIC_BYTES = 512
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # In order of preference.
 
 
@@ -58,19 +60,18 @@ class InputFile:
 
     @contextmanager
     def _decompressed(self) -> Iterator[IO[bytes]]:
+        if self.content is not None:
+            yield io.BytesIO(self.content)
+            return
         if self.path.exists() and not self.path.is_file():
             raise self.error("this is a folder, a pipe or a device. Give a regular file.")
         with ExitStack() as stack:
             try:
-                stream = stack.enter_context(self.path.open("rb")) if self.content is None else io.BytesIO(self.content)
+                # By its descriptor: xopen would trust the extension of a file that has a name.
+                raw = stack.enter_context(open(os.open(self.path, os.O_RDONLY), "rb"))
             except OSError as fault:
                 raise self.error(f"cannot be read: {fault.strerror}. Check the path and its permissions.") from fault
-            magic = stream.read(8)
-            stream.seek(0)
-            for start, module in DECOMPRESSORS.items():
-                if magic.startswith(start):
-                    stream = stack.enter_context(import_module(module).open(stream))
-            yield stream
+            yield stack.enter_context(xopen(raw, "rb", threads=0))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -93,6 +94,12 @@ class InputFile:
             except Exception:
                 return line
         return line
+
+    @cached_property
+    def magic(self) -> bytes:
+        """Enough of the start, after decompression, to tell a binary format. Thousands of these may be kept."""
+        with self._decompressed() as stream, self._reading():
+            return stream.read(MAGIC_BYTES)
 
     @cached_property
     def head(self) -> bytes:
