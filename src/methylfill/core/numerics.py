@@ -10,6 +10,15 @@ from methylfill.core.grid import Floats, Mask
 
 type Doubles = NDArray[np.float64]
 
+BETA_MARGIN = 0.001  # A beta of 0 or 1 has no M-value.
+
+
+def m_values[T: np.floating](betas: NDArray[T]) -> NDArray[T]:
+    """log2(β / (1 - β)), with β kept BETA_MARGIN away from 0 and 1."""
+    odds = betas.clip(BETA_MARGIN, 1 - BETA_MARGIN)
+    odds /= 1 - odds
+    return np.log2(odds, out=odds)
+
 
 def ratio(total: NDArray[Any], count: NDArray[Any]) -> Floats:
     """NaN where the count is zero."""
