@@ -8,14 +8,13 @@ from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_args
 
-from methylfill.cli.main import COMMANDS
-from methylfill.cli.support import option_groups
 from methylfill.core.options import flag
 from methylfill.core.platforms import PLATFORMS
 from methylfill.evaluation.options import PROTOCOLS
 from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import METHODS
 from methylfill.scoring.registry import CLOCKS
+from methylfill.stages.registry import STAGES
 
 GALAXY = Path(__file__).resolve().parent.parent / "galaxy"
 WORDING = tomllib.loads((GALAXY / "wording.toml").read_text(encoding="utf-8"))
@@ -221,7 +220,7 @@ def option_part(declared: Field[Any], prefix: str, macros: Macros) -> Part:
 
 
 def form(command: str, macros: Macros) -> Part:
-    groups = option_groups(COMMANDS[command]).values()
+    groups = STAGES[command].options
     # evaluate runs many methods at once, so it shows all their settings, and no choice of one.
     hidden = SET_BY_WRAPPER | ({"method", "model", "save_model"} if command == "evaluate" else set(SETTINGS))
     options = {declared.name: declared for group in groups for declared in fields(group) if declared.name not in hidden}

@@ -9,11 +9,10 @@ from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any, get_args
 
-from methylfill.cli.main import COMMANDS
-from methylfill.cli.support import option_groups
 from methylfill.core.options import flag
 from methylfill.core.platforms import PLATFORMS
 from methylfill.scoring.registry import CLOCKS
+from methylfill.stages.registry import STAGES
 
 Rule = dict[str, Any]
 
@@ -134,10 +133,7 @@ def section(title: str, rules: dict[str, Rule], **more: Any) -> Rule:
 
 
 def schema() -> Rule:
-    groups = {
-        re.sub("(?<=.)(?=[A-Z])", "_", group.__name__).lower(): fields(group)
-        for group in option_groups(COMMANDS["run"]).values()
-    }
+    groups = {re.sub("(?<=.)(?=[A-Z])", "_", group.__name__).lower(): fields(group) for group in STAGES["run"].options}
     if groups.keys() != TITLES.keys():
         raise SystemExit(f"Add {groups.keys() ^ TITLES.keys()} to TITLES, and to the stages of the pipeline.")
     names = [declared.name for group in groups.values() for declared in group]

@@ -1,9 +1,28 @@
 """Fill missing DNA-methylation values and score epigenetic clocks."""
 
-__version__ = "0.1.0"
+from typing import Any
 
-# The subpackages of the same names are loaded first, by this import, so the functions keep the names.
-from methylfill.api import clocks, evaluate, impute, read
+import methylfill.report  # noqa: F401
+from methylfill.api import FUNCTIONS, as_function
 from methylfill.core.errors import MethylfillError
 
-__all__ = ["MethylfillError", "__version__", "clocks", "evaluate", "impute", "read"]
+__version__ = "0.1.0"
+__all__ = ["MethylfillError", "Outputs", "Result", "__version__", *FUNCTIONS]
+
+# A subpackage of the same name as a function has been loaded by now, and must not stand in for it.
+globals().update({name: as_function(stage) for name, stage in FUNCTIONS.items() if name in globals()})
+
+
+def __getattr__(name: str) -> Any:
+    """Names are made at first use, since the command line imports this package too."""
+    if name in FUNCTIONS:
+        return globals().setdefault(name, as_function(FUNCTIONS[name]))
+    if name in ("Outputs", "Result"):
+        from methylfill import result
+
+        return getattr(result, name)
+    raise AttributeError(f"module 'methylfill' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,142 +1,158 @@
-"""The Python interface. It imports its work when called, since the command line imports this package too."""
+"""The Python interface: a function for each stage. scripts/python_stubs.py describes them to editors and mypy."""
 
-from collections.abc import Sequence
-from dataclasses import fields
+import inspect
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, dataclass, fields
 from difflib import get_close_matches
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, get_args
 
-from methylfill.annotation.options import GenomeOptions
-from methylfill.core.options import OptionGroup
-from methylfill.core.parallel import limit_threads
-from methylfill.evaluation.options import EvaluateOptions
-from methylfill.filling.options import FillOptions
-from methylfill.formats.options import ReadOptions
-from methylfill.qc.options import FilterOptions
-from methylfill.scoring.options import ClockOptions
+from methylfill.core.parallel import THREADS_HELP, limit_threads
+from methylfill.stages.execute import execute
+from methylfill.stages.job import Job
+from methylfill.stages.registry import STAGES
+from methylfill.stages.stage import DATA, Destination, Stage
 
-if TYPE_CHECKING:
-    import pandas as pd
-    import polars as pl
-    from anndata import AnnData
-
-    from methylfill.core.dataset import Dataset
-    from methylfill.result import Ranking, Result
-
-type File = str | PathLike[str]
-type Table = "File | pd.DataFrame | pl.DataFrame"
-type Data = "Table | AnnData | Result | Sequence[Table | AnnData | Result]"
-G = TypeVar("G", bound=OptionGroup)
-
-LOADING = (ReadOptions, GenomeOptions, FilterOptions)
+REQUIRED = inspect.Parameter.empty
+RETURNED = {"matrix": "Result", "table": "pd.DataFrame", "page": "str"}  # By kind of output. Others are only written.
 
 
-class _Call:
-    """One call's keywords, sorted into the option groups that the command line uses."""
+@dataclass(frozen=True)
+class Keyword:
+    name: str
+    annotation: str
+    default: Any
+    description: str
 
-    def __init__(self, options: dict[str, Any], *groups: type[OptionGroup]) -> None:
-        known = [declared.name for group in (*LOADING, *groups) for declared in fields(group)]
-        for name in options.keys() - known:
-            hint = "".join(f" Did you mean {match!r}?" for match in get_close_matches(name, known, 1))
+
+def function_name(stage: Stage) -> str:
+    return stage.function or stage.identifier
+
+
+def _is_written_only(destination: Destination) -> bool:
+    return not any(output.kind in RETURNED for output in destination.outputs)
+
+
+def keywords(stage: Stage) -> Iterator[Keyword]:
+    """`data` comes first, and is the only one that may be given by position."""
+    if stage.inputs is DATA:
+        yield Keyword("data", "Data", REQUIRED, "A path, DataFrame, AnnData or Result, or a list of them to merge.")
+    elif inputs := stage.inputs:
+        annotation = "File | Sequence[File]" if inputs.many else "File"
+        yield Keyword("data", annotation, () if inputs.optional else REQUIRED, inputs.description)
+    for destination in stage.destinations:
+        if destination.required and _is_written_only(destination):
+            yield Keyword(destination.option, "File", REQUIRED, destination.description)
+        else:
+            yield Keyword(destination.option, "File | None", None, destination.description)
+    for declared in (each for group in stage.options for each in stage.shown(group)):
+        kind, *rest = get_args(declared.type) or (declared.type,)
+        annotation = {Path: "File", str: "Text"}.get(kind) or kind.__name__
+        if choices := declared.metadata["choices"]:
+            annotation = f"Literal[{', '.join(map(repr, choices))}]"
+        elif declared.name == "samples":
+            annotation = "Table"
+        default = stage.default(declared)
+        annotation += " | None" if rest else ""
+        yield Keyword(declared.name, annotation, REQUIRED if default is MISSING else default, declared.metadata["help"])
+    yield Keyword("threads", "int | None", None, THREADS_HELP)
+
+
+def return_type(stage: Stage) -> str:
+    if stage.returns:
+        return RETURNED[stage.returns.kind]
+    if all(map(_is_written_only, stage.destinations)):
+        return "None"
+    return f"{function_name(stage).title().replace('_', '')}Outputs"
+
+
+def docstring(stage: Stage) -> str:
+    """In NumPy's style."""
+
+    def entry(heading: str, text: str) -> str:
+        return "\n".join([heading, *textwrap.wrap(text, 112, initial_indent="    ", subsequent_indent="    ")])
+
+    returned = [output for output in ([stage.returns] if stage.returns else stage.outputs) if output.kind in RETURNED]
+    sections = {
+        "Parameters": [entry(keyword.name, keyword.description) for keyword in keywords(stage)],
+        "Returns": [
+            entry(f"{'' if stage.returns else f'.{output.name} : '}{RETURNED[output.kind]}", output.description)
+            for output in returned
+        ],
+        "Examples": [f">>> {line}" for line in stage.example.splitlines()],
+    }
+    parts = ["\n".join([title, "-" * len(title), *lines]) for title, lines in sections.items() if lines]
+    return "\n\n".join([stage.summary, f"It does what `methylfill {stage.name}` does.", *parts])
+
+
+def _plain(value: Any) -> Any:
+    """The value as the command line would hold it."""
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return str(value) if isinstance(value, PathLike) else value
+
+
+def _job(stage: Stage, data: Any, options: dict[str, Any]) -> Job:
+    from methylfill.result import Result
+
+    items = data if isinstance(data, list | tuple) else [data]
+    inputs = [
+        Path(item) if isinstance(item, str | PathLike) else item.dataset if isinstance(item, Result) else item
+        for item in items
+    ]
+    sheet = None if isinstance(options.get("samples"), str | PathLike) else options.pop("samples", None)
+    return Job(stage, inputs, {name: _plain(value) for name, value in options.items()}, sheet)
+
+
+def _returned(job: Job) -> Any:
+    from methylfill.result import Outputs, Result
+
+    stage, values = job.stage, {}
+    for output in [stage.returns] if stage.returns else stage.outputs:
+        value = job.kept.get(output.name)
+        if value is not None and output.kind == "matrix":
+            value = Result(value, list(job.input_files()))
+        elif value is not None and output.kind == "table":
+            value = value.to_pandas()
+        if output.kind in RETURNED:
+            values[output.name] = value
+    if stage.returns:
+        return values[stage.returns.name]
+    return Outputs(values, job.text or "\n".join(job.closing_lines())) if values else None
+
+
+def as_function(stage: Stage) -> Callable[..., Any]:
+    signature = inspect.Signature(
+        [
+            inspect.Parameter(
+                keyword.name,
+                inspect.Parameter.POSITIONAL_OR_KEYWORD if keyword.name == "data" else inspect.Parameter.KEYWORD_ONLY,
+                default=keyword.default,
+                annotation=keyword.annotation,
+            )
+            for keyword in keywords(stage)
+        ],
+        return_annotation=return_type(stage),
+    )
+    accepted = [*signature.parameters, *(declared.name for group in stage.options for declared in fields(group))]
+
+    def function(*arguments: Any, **options: Any) -> Any:
+        for name in options.keys() - accepted:
+            hint = "".join(f" Did you mean {match!r}?" for match in get_close_matches(name, signature.parameters, 1))
             raise TypeError(f"Unknown option {name!r}.{hint}")
-        self._options = {name: self._plain(value) for name, value in options.items()}
-        self._groups: dict[type[OptionGroup], OptionGroup] = {
-            group: self._build(group) for group in (*LOADING, *groups)
-        }
+        unused = {name: options.pop(name) for name in stage.unused if name in options}
+        given = signature.bind(*arguments, **options).arguments | unused
+        with limit_threads(given.pop("threads", None)):
+            job = _job(stage, given.pop("data", ()), given)
+            execute(job)
+            return _returned(job)
 
-    @staticmethod
-    def _plain(value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return ",".join(map(str, value))
-        return str(value) if isinstance(value, PathLike) else value
-
-    def _build(self, group: type[G]) -> G:
-        return group(**{each.name: self._options[each.name] for each in fields(group) if each.name in self._options})
-
-    def __getitem__(self, group: type[G]) -> G:
-        built = self._groups[group]
-        assert isinstance(built, group)
-        return built
-
-    def files(self, data: Data) -> list[Path]:
-        named = [Path(item) for item in _each(data) if isinstance(item, str | PathLike)]
-        return named + [path for group in self._groups.values() for path in group.paths()]
-
-    def load(self, data: Data, sheet: pd.DataFrame | pl.DataFrame | None) -> Dataset:
-        from methylfill.formats.read import from_memory, read_inputs
-        from methylfill.merging.samples import add_sheet
-        from methylfill.qc.filters import apply_filters
-        from methylfill.result import Result
-        from methylfill.stages.load import assemble
-
-        reading, parts = self[ReadOptions], []
-        for are_files, items in groupby(_each(data), lambda item: isinstance(item, str | PathLike)):
-            if are_files:
-                parts += read_inputs(list(map(Path, items)), reading)
-            else:
-                parts += [item.dataset if isinstance(item, Result) else from_memory(item, reading) for item in items]
-        dataset = assemble(parts, reading, self[GenomeOptions])
-        return apply_filters(
-            dataset if sheet is None else add_sheet(dataset, sheet, reading.ignore_extra_samples), self[FilterOptions]
-        )
-
-    def annotated(self, data: Data, sheet: pd.DataFrame | pl.DataFrame | None) -> Dataset:
-        from methylfill.annotation.annotate import annotate
-
-        return annotate(self.load(data, sheet), self[GenomeOptions])
+    function.__name__ = function.__qualname__ = function_name(stage)
+    function.__module__, function.__doc__ = "methylfill", docstring(stage)
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    return function
 
 
-def _each(data: Data) -> list[Any]:
-    return list(data) if isinstance(data, list | tuple) else [data]
-
-
-def _begin(samples: Table | None, options: dict[str, Any], *groups: type[OptionGroup]) -> tuple[_Call, Any]:
-    """The call, and its sample sheet if that is in memory."""
-    if isinstance(samples, str | PathLike):
-        return _Call(options | {"samples": samples}, *groups), None
-    return _Call(options, *groups), samples
-
-
-def read(data: Data, *, samples: Table | None = None, threads: int | None = None, **options: Any) -> Result:
-    """Read and merge any supported inputs. Other keywords are the options of `methylfill import`, in snake_case."""
-    from methylfill.result import Result
-
-    call, sheet = _begin(samples, options)
-    with limit_threads(threads):
-        return Result(call.load(data, sheet), call.files(data))
-
-
-def impute(
-    data: Data, *, method: str = "boost", samples: Table | None = None, threads: int | None = None, **options: Any
-) -> Result:
-    """Fill every gap. Other keywords are the options of `methylfill impute`, in snake_case."""
-    from methylfill.filling.fill import fill
-    from methylfill.formats.writing.atomic import refuse_overwrite
-    from methylfill.result import Result
-
-    call, sheet = _begin(samples, options | {"method": method}, FillOptions)
-    refuse_overwrite(call[FillOptions].outputs(), call.files(data))
-    with limit_threads(threads):
-        return Result(fill(call.annotated(data, sheet), call[FillOptions]), call.files(data))
-
-
-def clocks(data: Data, *, samples: Table | None = None, threads: int | None = None, **options: Any) -> pd.DataFrame:
-    """Score clocks, filling the CpGs they need. Other keywords are the options of `methylfill clocks`."""
-    from methylfill.scoring.score import score_clocks
-
-    call, sheet = _begin(samples, options, ClockOptions, FillOptions)
-    with limit_threads(threads):
-        dataset = call.annotated(data, sheet)
-        return score_clocks(dataset, call[ClockOptions], call[FillOptions], call[GenomeOptions]).to_pandas()
-
-
-def evaluate(data: Data, *, samples: Table | None = None, threads: int | None = None, **options: Any) -> Ranking:
-    """Hide measured values and rank methods on them. Other keywords are the options of `methylfill evaluate`."""
-    from methylfill.evaluation.run import evaluate as run
-    from methylfill.result import Ranking
-
-    call, sheet = _begin(samples, options, EvaluateOptions, FillOptions)
-    with limit_threads(threads):
-        return Ranking.of(run(call.annotated(data, sheet), call[EvaluateOptions], call[FillOptions]))
+FUNCTIONS = {function_name(stage): stage for stage in STAGES.values()}

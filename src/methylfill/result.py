@@ -1,12 +1,12 @@
-"""What the Python interface returns: datasets and evaluations, shown as pandas tables."""
+"""What the Python interface returns: matrices and other outputs, shown as pandas tables."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -20,8 +20,6 @@ from methylfill.report.summary import summary_lines
 if TYPE_CHECKING:
     import pandas as pd
     from anndata import AnnData
-
-    from methylfill.evaluation.results import Evaluation
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,22 +87,12 @@ class Result:
         return "\n".join(summary_lines(self.dataset))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Ranking:
-    """The tables of `methylfill evaluate`."""
+class Outputs:
+    """What a stage with several outputs made, each as an attribute. One that the data did not give is None."""
 
-    ranking: pd.DataFrame
-    breakdown: pd.DataFrame
-    components: pd.DataFrame
-    clocks: pd.DataFrame
-    text: str
-
-    @classmethod
-    def of(cls, found: Evaluation) -> Self:
-        ranking, breakdown, components, clocks = (
-            table.to_pandas() for table in (found.ranking, found.breakdown, found.components, found.clocks)
-        )
-        return cls(ranking, breakdown, components, clocks, str(found))
+    def __init__(self, outputs: Mapping[str, object], text: str) -> None:
+        vars(self).update(outputs)
+        self.text = text  # What the command prints.
 
     def __repr__(self) -> str:
         return self.text

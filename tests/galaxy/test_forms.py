@@ -10,15 +10,15 @@ import typer
 from galaxy_server import WRAPPERS, planemo, program
 from support import ROOT
 
-from methylfill.cli.main import COMMANDS, build_app
-from methylfill.cli.support import option_groups
+from methylfill.cli.main import build_app
 from methylfill.core.platforms import PLATFORMS
 from methylfill.evaluation.options import PROTOCOLS
 from methylfill.filling.registry import METHODS
 from methylfill.scoring.registry import CLOCKS
+from methylfill.stages.registry import STAGES
 
 NO_TOOL = {"impute", "methods", "simulate", "annotation fetch", "shard split", "shard fill", "shard gather"}
-TOOLS = sorted(set(COMMANDS) - NO_TOOL)
+TOOLS = sorted(set(STAGES) - NO_TOOL)
 # What the wrapper or the server's administrator decides.
 NOT_ON_FORMS = {"--output", "--outdir", "--ages", "--save-summary", "--save-multiqc", "--list"}
 NOT_ON_FORMS |= {"--names", "--threads", "--offline", "--mirror"}
@@ -85,7 +85,7 @@ def test_form_and_command_agree_on_every_option_choice_and_default(forms, name):
     absent = NOT_ON_FORMS | ({"--method", "--model", "--save-model"} if name == "evaluate" else set())
     assert {param.get("argument") for param in params} == set(options) - absent
 
-    rules = {rule.name: rule.metadata for group in option_groups(COMMANDS[name]).values() for rule in fields(group)}
+    rules = {rule.name: rule.metadata for group in STAGES[name].options for rule in fields(group)}
     for param in params:
         flag = param.get("argument")
         option, rule = options[flag], rules[options[flag].name]

@@ -13,7 +13,8 @@ import yaml
 from pipeline import TIMEOUT, environment, nextflow
 from support import ROOT
 
-from methylfill.cli.main import COMMANDS, build_app
+from methylfill.cli.main import build_app
+from methylfill.stages.registry import STAGES
 
 SCHEMA = json.loads((ROOT / "nextflow_schema.json").read_text())
 MODULES = sorted((ROOT / "modules/local").iterdir())
@@ -48,7 +49,7 @@ def test_a_module_calls_its_own_script(module):
     script = ROOT / f"bin/methylfill_{module.name}.py"
     assert script.name in (module / "main.nf").read_text()
     assert os.access(script, os.X_OK)
-    assert module.name.replace("_", " ") in COMMANDS
+    assert module.name.replace("_", " ") in STAGES
     assert json.dumps(module.name.split("_")) in script.read_text()
 
 

@@ -11,12 +11,15 @@ from methylfill.core.values import histogram
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.options import ReadOptions
+from methylfill.qc import tables as qc_tables
 from methylfill.qc.findings import findings
 from methylfill.qc.quality import check_quality
-from methylfill.qc.tables import TABLES
 from methylfill.stages.load import load
+from methylfill.stages.registry import STAGES
 
 NA = np.nan
+
+TABLES = {output.file.removeprefix("qc/"): getattr(qc_tables, output.name) for output in STAGES["qc"].outputs}
 
 
 def bimodal(samples, cpgs=2000, lost=0.01):

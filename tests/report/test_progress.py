@@ -7,8 +7,10 @@ import sys
 
 from support import dataset_of
 
+from methylfill.cli.command import print_outcome
 from methylfill.core import progress
-from methylfill.report.summary import print_summary
+from methylfill.stages.job import Job
+from methylfill.stages.registry import STAGES
 
 SCRIPT = """
 import sys
@@ -57,6 +59,9 @@ def test_a_terminal_gets_bars():
 
 def test_the_summary_leads_with_positions_and_prints_no_control_code(capsys):
     dataset = dataset_of([[0.5]]).with_notice("a", "Of \x1b[2Jnote", "info").with_notice("b", "Bad")
-    print_summary(dataset.with_notice("no-positions", "None placed"), ["out.tsv"])
+    job = Job(STAGES["import"], [], {"output": "out.tsv"})
+    job.dataset = dataset.with_notice("no-positions", "None placed")
+    job.keep(job.stage.returns, job.dataset)
+    print_outcome(job)
     expected = ["Warning: None placed", "1 sample × 1 CpG", "Warning: Bad", "Note: Of  [2Jnote", "Wrote out.tsv"]
     assert capsys.readouterr().err.splitlines() == expected

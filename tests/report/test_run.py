@@ -11,7 +11,8 @@ from methylfill.core import grid
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.h5ad.storage import read_h5ad
 from methylfill.formats.small_tables import read_table
-from methylfill.stages import workflow
+from methylfill.report import multiqc
+from methylfill.stages.registry import STAGES
 
 EXAMPLE = ROOT / "assets" / "example"
 QUICK = ("--method", "constant", "--clocks", "none")
@@ -30,7 +31,8 @@ def small(tmp_path):
 
 
 def test_a_run_writes_its_files_and_nothing_else(result):
-    expected = {str(path.relative_to(result)) for path in workflow.run_files(result)}
+    expected = {str(path.relative_to(result)) for output in STAGES["run"].outputs for path in result.glob(output.file)}
+    assert all(any(result.glob(output.file)) for output in STAGES["run"].outputs if not output.optional)
     assert set(contents(result)) == expected | {"betas.csv", "samples.csv", "annotation.tsv"}
     assert {"betas.h5ad", "betas.tsv.gz", "clocks.tsv", "report.html", "summary.tsv", "qc/samples.tsv"} < expected
 
@@ -108,7 +110,7 @@ def test_a_late_failure_changes_nothing(cli, small, tmp_path, monkeypatch):
     def disk_full(*arguments):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("methylfill.report.multiqc.write_multiqc", disk_full)
+    monkeypatch.setattr(multiqc, "write_multiqc", disk_full)
     with pytest.raises(MethylfillError, match="No space left"):
         cli("run", small, *QUICK, "--outdir", tmp_path)
     assert contents(tmp_path) == before
@@ -147,7 +149,7 @@ def test_a_bad_command_fails_before_any_work(cli, small, tmp_path, monkeypatch, 
     for name in ("out/clocks.tsv", "out/qc/samples.tsv"):
         shutil.copy(small, name)
     before = contents(tmp_path)
-    monkeypatch.setattr(workflow, "load", lambda *_: pytest.fail("The input was read"))
+    monkeypatch.setattr("methylfill.stages.load.load", lambda *_: pytest.fail("The input was read"))
     with pytest.raises(MethylfillError, match=message):
         cli(*arguments.split())
     assert contents(tmp_path) == before

@@ -1,6 +1,5 @@
 """The methods command."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -33,6 +32,3 @@ def methods(tsv: Tsv = False) -> None:
         "\nsporadic: the sample's platform has the CpG. block: only others have it. unshared: no sample has it."
         "\nboost fills the gaps that a method does not suit, except that buck goes before the MOREL methods."
     )
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"methods": methods}

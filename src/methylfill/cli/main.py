@@ -4,35 +4,19 @@ import gc
 import shutil
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from methylfill import __version__
-from methylfill.cli import (
-    annotation,
-    evaluation,
-    files,
-    filling,
-    listing,
-    reference,
-    reporting,
-    scoring,
-    sharding,
-    simulation,
-)
-from methylfill.cli.support import as_command
+from methylfill.cli.command import as_command
+from methylfill.cli.listing import methods
 from methylfill.core.errors import MethylfillError
+from methylfill.stages.registry import STAGES
 
 OUT_OF_MEMORY = 137  # As if the kernel had killed it, so that workflow engines retry with more.
 
-# A name of two words is a subcommand.
-COMMANDS: dict[str, Callable[..., None]] = {
-    name: function
-    for module in (reporting, filling, scoring, evaluation, files, annotation, listing, simulation, reference, sharding)
-    for name, function in module.COMMANDS.items()
-}
 COMMAND_GROUPS = {
     "annotation": "Prepare CpG annotation.",
     "reference": "Make reference panels.",
@@ -73,13 +57,14 @@ def build_app(arguments: Sequence[str] | None = None) -> typer.Typer:
     app = _typer(_root.__doc__)
     app.callback()(_root)
     parents = {"": app}
-    for name, function in COMMANDS.items():
+    for name, stage in STAGES.items():
         group, _, leaf = name.rpartition(" ")
         if group not in parents:
-            parents[group] = _typer(COMMAND_GROUPS[group])
+            parents[group] = _typer(COMMAND_GROUPS.get(group))
             app.add_typer(parents[group], name=group)
         named = arguments is None or set(name.split()) <= set(arguments)
-        parents[group].command(leaf, help=function.__doc__)(as_command(function) if named else lambda: None)
+        parents[group].command(leaf, help=stage.summary)(as_command(stage) if named else lambda: None)
+    app.command()(methods)
     return app
 
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, ClassVar
 
 from methylfill.core.errors import MethylfillError
 from methylfill.core.record import OptionValues
-
-T = TypeVar("T")
 
 
 def option[T](
@@ -22,6 +20,11 @@ def option[T](
     return field(default=default, metadata={"help": help, "choices": choices, "minimum": minimum, "maximum": maximum})
 
 
+def required(help: str, *, minimum: float | None = None, maximum: float | None = None) -> Any:
+    """An option with no default."""
+    return field(metadata={"help": help, "choices": None, "minimum": minimum, "maximum": maximum})
+
+
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
@@ -29,6 +32,8 @@ def flag(name: str) -> str:
 @dataclass(frozen=True, kw_only=True)
 class OptionGroup:
     """Related options. Fields are bool, int, float, str or Path, or one of those or None; lists are comma-separated."""
+
+    title: ClassVar[str] = "Options"  # Their heading in --help and on forms.
 
     def __post_init__(self) -> None:
         for declared in fields(self):

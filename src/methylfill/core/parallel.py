@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
+THREADS_HELP = "Most threads to use. Default: every available core."
 
 _limit: ContextVar[int | None] = ContextVar("threads", default=None)
 

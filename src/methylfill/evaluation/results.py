@@ -1,15 +1,12 @@
 """The tables of an evaluation, printed and written."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from methylfill.core.phrases import count, listing
 from methylfill.core.progress import printable
-from methylfill.formats.writing.atomic import atomic_folder
-from methylfill.formats.writing.write import write_table
 
 Schema = dict[str, type[pl.DataType]]
 
@@ -62,11 +59,6 @@ class Evaluation:
     components: pl.DataFrame
     clocks: pl.DataFrame
     notes: tuple[str, ...] = ()
-
-    def write(self, outdir: Path) -> None:
-        with atomic_folder(Path(outdir)) as folder:
-            for name in TABLES:
-                write_table(getattr(self, name).with_columns(pl.col(pl.Float64).round(6)), folder / f"{name}.tsv")
 
     def __str__(self) -> str:
         experiments = self.ranking.partition_by(*EXPERIMENT)

@@ -1,14 +1,10 @@
 """The tables in a qc folder."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 import numpy as np
 import polars as pl
 
 from methylfill.core.dataset import GAP_KINDS, Source
 from methylfill.core.values import BIN_CENTRES, density
-from methylfill.formats.writing.write import write_table
 from methylfill.qc.findings import findings
 from methylfill.qc.quality import Quality
 
@@ -25,7 +21,7 @@ def gap_kinds(quality: Quality) -> pl.DataFrame:
     return pl.DataFrame(list(quality.missing.totals.items()), ["kind", "cells"], orient="row")
 
 
-def cpgs(quality: Quality) -> pl.DataFrame:
+def cpg_qc(quality: Quality) -> pl.DataFrame:
     present, missing = quality.gaps.present.sum(axis=0, dtype=np.int32), quality.missing.by_cpg
     classes = ["not_methylation", "complete", "unshared", "block", "sporadic"]
     cases = [~quality.sites.methylation, missing == 0, present == 0, present < len(quality.gaps.group_names)]
@@ -33,6 +29,14 @@ def cpgs(quality: Quality) -> pl.DataFrame:
     return quality.dataset.cpgs.select("probe_id").with_columns(
         missing_samples=missing, platforms=present, kind=pl.Series(classes, dtype=pl.Enum(classes)).gather(kind)
     )
+
+
+def sample_qc(quality: Quality) -> pl.DataFrame:
+    return quality.samples
+
+
+def associations(quality: Quality) -> pl.DataFrame:
+    return quality.associations
 
 
 def groups(quality: Quality) -> pl.DataFrame:
@@ -66,21 +70,3 @@ def densities(quality: Quality) -> pl.DataFrame:
 def warnings(quality: Quality) -> pl.DataFrame:
     rows = [(level, code, message) for code, message, level in findings(quality)]
     return pl.DataFrame(rows, dict.fromkeys(("level", "code", "message"), pl.String), orient="row")
-
-
-TABLES: dict[str, Callable[[Quality], pl.DataFrame]] = {
-    "samples.tsv": sheet,
-    "gaps.tsv": gap_kinds,
-    "sample_qc.tsv": lambda quality: quality.samples,
-    "cpg_qc.tsv.gz": cpgs,
-    "groups.tsv": groups,
-    "overlap.tsv": overlap,
-    "densities.tsv": densities,
-    "associations.tsv": lambda quality: quality.associations,
-    "warnings.tsv": warnings,
-}
-
-
-def write_tables(quality: Quality, folder: Path) -> None:
-    for name, table in TABLES.items():
-        write_table(table(quality), folder / name)

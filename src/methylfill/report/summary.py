@@ -1,15 +1,12 @@
 """A result in a few lines: what was filled, by what, how well, and what needs attention."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import polars as pl
 
 from methylfill.core.dataset import GAP_KINDS, Dataset
 from methylfill.core.phrases import count, percent
-from methylfill.core.progress import printable
 from methylfill.core.record import CheckRecord, Notice
 
 WORSE_THAN_BASELINE = 1.1  # A smaller ratio of errors could be chance.
@@ -90,12 +87,6 @@ def summary_lines(dataset: Dataset, more: Sequence[str] = ()) -> list[str]:
     said = {notice["code"]: f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset)}
     leading = [said.pop("no-positions")] if "no-positions" in said else []
     return [*leading, *lines, *more, *said.values()]
-
-
-def print_summary(dataset: Dataset, written: Sequence[Path] = (), more: Sequence[str] = ()) -> None:
-    """End a command: the dataset's summary, with any `more` lines before its notices, and the paths `written`."""
-    lines = [*summary_lines(dataset, more), *(f"Wrote {path}" for path in written)]
-    print(*map(printable, lines), sep="\n", file=sys.stderr)
 
 
 def summary_table(dataset: Dataset) -> pl.DataFrame:

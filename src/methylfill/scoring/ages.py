@@ -1,20 +1,17 @@
 """Scores against the ages in the sample sheet."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from methylfill.core.dataset import Dataset
-from methylfill.formats.writing.write import write_table
 from methylfill.scoring.gather import gather
 from methylfill.scoring.layout import ClockProbes
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.scaling import scaled
 from methylfill.scoring.table import DECIMALS
 
-FILES = ("age_acceleration.tsv", "age_accuracy.tsv")
 FEWEST_TO_FIT = 3
 
 
@@ -24,10 +21,6 @@ class AgeTables:
 
     acceleration: pl.DataFrame  # sample_id, clock, age, score, score_unfilled, difference, acceleration
     accuracy: pl.DataFrame  # clock, n_samples, and mae, rmse and r2, each _before and _after
-
-    def write(self, folder: Path) -> None:
-        for table, name in zip((self.acceleration, self.accuracy), FILES, strict=True):
-            write_table(table, folder / name)
 
 
 def age_tables(dataset: Dataset, scores: pl.DataFrame, options: ClockOptions | None = None) -> AgeTables | None:

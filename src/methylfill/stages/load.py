@@ -1,46 +1,47 @@
-"""The import stage: any supported inputs to one dataset."""
+"""The one loader: any supported inputs, on disk or in memory, to one dataset."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
-from methylfill.annotation.annotate import annotate
 from methylfill.annotation.options import GenomeOptions
 from methylfill.core.dataset import Dataset
+from methylfill.core.errors import MethylfillError
 from methylfill.formats.containers import HDF5
 from methylfill.formats.options import ReadOptions
-from methylfill.formats.read import read_inputs
+from methylfill.formats.read import from_memory, read_inputs
 from methylfill.merging.align import align
 from methylfill.merging.prepare import prepare
 from methylfill.merging.samples import add_sheet, group_the_rest, join_samples, name_pairs
 from methylfill.merging.stack import stack
 from methylfill.merging.target import add_target, identify, read_target
-from methylfill.qc.filters import apply_filters
-from methylfill.qc.options import FilterOptions
 from methylfill.text.input_file import InputFile
 
 
-def load(inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions) -> Dataset:
-    # A target that cannot be had fails before the long reading. An h5ad opens at once, and may have its target already.
-    wanted = read_target(genome) if genome.target and not any(map(_is_hdf5, inputs[:1])) else None
-    return assemble(read_inputs(inputs, reading), reading, genome, wanted)
-
-
-def load_annotated(
-    inputs: Sequence[Path], reading: ReadOptions, genome: GenomeOptions, filters: FilterOptions | None = None
-) -> Dataset:
-    """A dataset that is ready to be filled or scored."""
-    dataset = load(inputs, reading, genome)
-    return annotate(apply_filters(dataset, filters) if filters else dataset, genome)
+def load(inputs: Sequence[Any], reading: ReadOptions, genome: GenomeOptions, sheet: Any = None) -> Dataset:
+    """`inputs` are paths, datasets, DataFrames or AnnData. `sheet` is a DataFrame in place of --samples."""
+    # A target that cannot be had fails before the long reading. A result may have its target already.
+    wanted = read_target(genome) if genome.target and not any(map(_opens_at_once, inputs[:1])) else None
+    parts: list[Dataset] = []
+    for are_files, items in groupby(inputs, lambda item: isinstance(item, Path)):
+        if are_files:
+            parts += read_inputs(list(items), reading)
+        else:
+            parts += [item if isinstance(item, Dataset) else from_memory(item, reading) for item in items]
+    if not parts:
+        raise MethylfillError("There is nothing to read. Give at least one file, folder or table.")
+    return assemble(parts, reading, genome, wanted, sheet)
 
 
 def assemble(
-    parts: list[Dataset], reading: ReadOptions, genome: GenomeOptions, wanted: Dataset | None = None
+    parts: list[Dataset], reading: ReadOptions, genome: GenomeOptions, wanted: Dataset | None = None, sheet: Any = None
 ) -> Dataset:
     """All of `load` after the reading. What it gave before comes back unchanged, so stages may be chained."""
     parts = [prepare(part, genome) for part in parts]
     dataset = parts[0] if len(parts) == 1 else merge(parts, genome)
-    if reading.samples is not None:
-        dataset = add_sheet(dataset, reading.samples, reading.ignore_extra_samples)
+    if (sheet := reading.samples if sheet is None else sheet) is not None:
+        dataset = add_sheet(dataset, sheet, reading.ignore_extra_samples)
     if genome.target and not identify(genome.target).items() <= dataset.record.get("target", {}).items():
         dataset = add_target(dataset, wanted or read_target(genome), genome)
     return dataset.with_record(genome=genome.build) if genome.build and not dataset.record.get("genome") else dataset
@@ -51,5 +52,5 @@ def merge(parts: list[Dataset], genome: GenomeOptions) -> Dataset:
     return group_the_rest(stack(alignment, join_samples(alignment.parts)))
 
 
-def _is_hdf5(path: Path) -> bool:
-    return path.is_file() and InputFile(path).head.startswith(HDF5)
+def _opens_at_once(item: Any) -> bool:
+    return item.is_file() and InputFile(item).head.startswith(HDF5) if isinstance(item, Path) else True

@@ -1,0 +1,34 @@
+from methylfill.evaluation.options import EvaluateOptions
+from methylfill.filling.options import FillOptions
+from methylfill.stages.job import Job
+from methylfill.stages.stage import LOADING, Destination, Output, Stage
+
+# Each is the attribute of its name in an Evaluation.
+TABLES = (
+    Output("ranking", "ranking.tsv", "Each method's errors, time and memory, best first."),
+    Output("breakdown", "breakdown.tsv", "The errors by kind of CpG."),
+    Output("components", "components.tsv", "How well the principal components are kept."),
+    Output("clocks", "clocks.tsv", "How far each method moves the clocks."),
+)
+
+
+def _work(job: Job) -> None:
+    import polars as pl
+
+    from methylfill.evaluation.run import evaluate
+
+    found = evaluate(job.load_annotated(), job[EvaluateOptions], job[FillOptions])
+    job.summarise, job.text = False, str(found)
+    for output in TABLES:
+        job.keep(output, getattr(found, output.name).with_columns(pl.col(pl.Float64).round(6)))
+
+
+STAGE = Stage(
+    name="evaluate",
+    summary="Hide measured values, and rank methods by how well they restore them.",
+    order=80,
+    work=_work,
+    options=(EvaluateOptions, FillOptions, *LOADING),
+    destinations=(Destination("outdir", "A folder to write the tables into.", TABLES, folder=True, required=False),),
+    example='methylfill.evaluate("betas.tsv", methods=["boost", "knn"]).ranking',
+)

@@ -1,0 +1,78 @@
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from methylfill.core import progress
+from methylfill.core.errors import MethylfillError
+from methylfill.core.options import OptionGroup, option
+from methylfill.stages.commands.clocks import ACCELERATION, ACCURACY, SCORES, keep_age_tables
+from methylfill.stages.job import Job
+from methylfill.stages.stage import READING, Destination, Output, RunStep, Stage
+
+PAGE = Output("html", "report.html", "The report: one page, with no script and no network use.", "page")
+SUMMARY = Output("summary", "summary.tsv", "The warnings and headline figures.")
+MULTIQC = Output("multiqc", "multiqc/methylfill_*_mqc.json", "Custom content for MultiQC.", "files")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions(OptionGroup):
+    title = "Tables to show"
+
+    clock_scores: Path | None = option(None, "The table that `methylfill clocks` wrote, to show in the report.")
+
+
+def _step(job: Job) -> None:
+    from methylfill.qc.findings import with_findings
+    from methylfill.report import multiqc
+    from methylfill.report.page import render
+    from methylfill.report.summary import summary_table
+    from methylfill.scoring.ages import AgeTables
+
+    quality, kept = job.quality(), job.kept
+    ages = AgeTables(kept[ACCELERATION.name], kept[ACCURACY.name]) if ACCELERATION.name in kept else None
+    with progress.step("Drawing the report"):
+        job.keep(PAGE, render(quality, kept.get(SCORES.name), ages))
+    job.keep(SUMMARY, summary_table(with_findings(quality)))
+    job.keep(MULTIQC, partial(multiqc.write_multiqc, quality))
+
+
+def _work(job: Job) -> None:
+    from methylfill.scoring.table import read_scores
+
+    path = job[ReportOptions].clock_scores
+    scores = read_scores(path) if path else None
+    job.load_as_filled()
+    samples = job.quality().samples["sample_id"]
+    if scores is not None:
+        if foreign := set(scores["sample_id"]) - set(samples):
+            raise MethylfillError(
+                f"{path}: the sample {min(map(str, foreign))!r} is not in the matrix. "
+                "Give the table that `methylfill clocks` wrote for this matrix."
+            )
+        job.keep(SCORES, scores)
+        keep_age_tables(job, scores, None)
+    _step(job)
+
+
+STAGE = Stage(
+    name="report",
+    summary="Write a self-contained page on a matrix, filled or not.",
+    order=70,
+    work=_work,
+    options=(ReportOptions, *READING),
+    destinations=(
+        Destination("output", "The HTML page to write.", (PAGE,), extensions=(".html", ".htm")),
+        Destination(
+            "save_summary", "Also write the summary and the warnings to this table.", (SUMMARY,), required=False
+        ),
+        Destination(
+            "save_multiqc",
+            "Also write MultiQC custom content into this folder.",
+            (MULTIQC,),
+            folder=True,
+            required=False,
+        ),
+    ),
+    in_run=RunStep(_step),
+    example='methylfill.report("filled.h5ad", clock_scores="clocks.tsv", output="report.html")',
+)

@@ -1,0 +1,104 @@
+"""One call of a stage: what it was given, and what it has made so far. Cheap to import."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from methylfill.annotation.options import GenomeOptions
+from methylfill.core.options import OptionGroup
+from methylfill.formats.options import ReadOptions
+from methylfill.qc.options import FilterOptions
+from methylfill.stages.stage import Output, Stage
+
+if TYPE_CHECKING:
+    from methylfill.core.dataset import Dataset
+    from methylfill.qc.quality import Quality
+
+
+class Job:
+    dataset: Dataset  # Set by loading, and replaced by each step that changes it.
+
+    def __init__(self, stage: Stage, inputs: Sequence[Any], values: Mapping[str, Any], sheet: Any = None) -> None:
+        """`inputs` are paths or data in memory, `values` the options by name, and `sheet` a table for --samples."""
+        self.stage, self.inputs, self.sheet = stage, inputs, sheet
+        values = {**stage.defaults, **values}
+        self.groups = [
+            group(**{declared.name: values[declared.name] for declared in fields(group) if declared.name in values})
+            for group in stage.options
+        ]
+        self.places = {each.option: Path(values[each.option]) for each in stage.destinations if values.get(each.option)}
+        self.kept: dict[str, Any] = {}  # By the name of the output.
+        self.lines: list[str] = []
+        self.text = ""  # For standard output.
+        self.summarise = True  # Whether the command ends with a summary of the dataset, or only with its warnings.
+        self._quality: Quality | None = None
+
+    def __getitem__[G: OptionGroup](self, group: type[G]) -> G:
+        """The options of one of the stage's groups."""
+        return next(built for built in self.groups if isinstance(built, group))
+
+    def input_files(self) -> Iterator[Path]:
+        """All that must not be overwritten."""
+        yield from (item for item in self.inputs if isinstance(item, Path))
+        yield from (path for group in self.groups for path in group.paths())
+
+    def load(self) -> Dataset:
+        """Read and merge the inputs, and apply the filters if the stage has them."""
+        from methylfill.qc.filters import apply_filters
+        from methylfill.stages.load import load
+
+        self.dataset = load(self.inputs, self[ReadOptions], self[GenomeOptions], self.sheet)
+        if FilterOptions in self.stage.options:
+            self.dataset = apply_filters(self.dataset, self[FilterOptions])
+        return self.dataset
+
+    def load_annotated(self) -> Dataset:
+        """A dataset that is ready to be filled or scored."""
+        from methylfill.annotation.annotate import annotate
+
+        self.dataset = annotate(self.load(), self[GenomeOptions])
+        return self.dataset
+
+    def load_as_filled(self) -> Dataset:
+        """A filled matrix keeps the annotation that it was filled with: a better one would hide what filling lacked."""
+        from methylfill.annotation.annotate import annotate
+
+        if not self.load().record.get("stages"):
+            self.dataset = annotate(self.dataset, self[GenomeOptions])
+        return self.dataset
+
+    def quality(self) -> Quality:
+        """QC looks only at measured values, so one look serves every step of a run."""
+        from methylfill.qc.quality import check_quality
+
+        if self._quality is None:
+            self._quality = check_quality(self.dataset)
+            self.dataset = self._quality.dataset
+        return self._quality
+
+    def with_findings(self) -> Dataset | None:
+        """The dataset, if the stage has one, with any findings of QC among its notices."""
+        if self._quality is None:
+            return getattr(self, "dataset", None)
+        from methylfill.qc.findings import with_findings
+
+        return with_findings(self._quality)
+
+    def keep(self, output: Output, value: Any) -> None:
+        """Hand over an output, to be written or returned once the work has succeeded."""
+        self.kept[output.name] = value
+
+    def say(self, *lines: str) -> None:
+        """Add to the closing summary."""
+        self.lines += lines
+
+    def closing_lines(self) -> list[str]:
+        if (dataset := self.with_findings()) is None:
+            return list(self.lines)
+        from methylfill.report.summary import notices, summary_lines
+
+        if self.summarise:
+            return summary_lines(dataset, self.lines)
+        warnings = [notice["message"] for notice in notices(dataset) if notice["level"] == "warning"]
+        return [*(f"Warning: {message}" for message in warnings), *self.lines]
