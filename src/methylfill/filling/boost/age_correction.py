@@ -17,6 +17,7 @@ import polars as pl
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints
 from methylfill.core.name_matching import match_probes
+from methylfill.core.numerics import mean_of
 from methylfill.filling.problem import Cells, Problem
 from methylfill.filling.streaming import read_cpgs
 
@@ -70,7 +71,7 @@ def _align_loadings(table: pl.DataFrame, cpgs: pl.DataFrame) -> tuple[Ints, Floa
 
 def _residuals(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
     """Residuals from a ridge regression on the panel, NaN where unknown; and their unit, each CpG's SD."""
-    mean = np.nanmean(panel, axis=0).clip(0, 1)
+    mean = mean_of(panel).clip(0, 1)
     donors = np.nan_to_num(panel - mean)
     # A prior variance, worth one donor, steadies the panel's own or stands in for it.
     prior = 0.01 * (mean * (1 - mean) + 0.01)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.numerics import leading_subspace
 
 FOLDS = 5
 MOST_BANDS = 7
@@ -33,11 +34,8 @@ def leave_each_fold_out(moments: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
 
 
 def leading_axes(values: Floats, count: int) -> Floats:
-    """count × samples: an orthonormal basis for most of the variance of samples × CpGs, by subspace iteration."""
-    axes = np.random.default_rng(0).standard_normal((count, len(values)), np.float32)
-    for _ in range(3):
-        axes = np.linalg.qr(values @ (axes @ values).T).Q.T
-    return axes
+    """count × samples: an orthonormal basis for most of the variance of samples × CpGs."""
+    return leading_subspace(lambda basis: values @ (basis.T @ values).T, len(values), count, np.float32).T
 
 
 def fold_members(folds: Ints) -> list[Ints]:

@@ -50,7 +50,7 @@ class CohortFeatures:
         count = seen.astype(np.float32) @ bands + PRIOR_CPGS
         log_mean_absolute = np.log((absolute @ bands + PRIOR_CPGS * overall) / count).astype(np.float32)
         correlated = CorrelatedCpgs.of(donors, deviations, scaled, seen, tile.ranks)
-        return cls(members, log_mean_absolute, np.sign(scaled) @ bands / count, correlated, few_donors)
+        return cls(members, log_mean_absolute, (20 * scaled).clip(-1, 1) @ bands / count, correlated, few_donors)
 
     def featurise(
         self, tile: Tile, donors: CpgSummary, deviations: Floats, estimate: Floats, wanted: Mask

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints
+from methylfill.core.numerics import Doubles
 from methylfill.filling.boost.bands import FOLDS
 from methylfill.filling.boost.examples import Examples
 from methylfill.filling.boost.features import FeatureTable
@@ -16,6 +17,7 @@ FEWEST_TO_CALIBRATE = 20
 TRAINING_BUDGET = 600_000  # Examples × epochs.
 MOST_EPOCHS = 15
 HUBER = 0.15
+LARGEST_SLOPE = 1.2
 HELD_OUT_DRAWS = 50_000
 UNCALIBRATED_FACTOR = 1.5
 SMALLEST_ERROR, LARGEST_ERROR = 1e-4, 0.5
@@ -82,12 +84,20 @@ class Corrector:
         if min(map(len, members)) < FEWEST_TO_LEARN or len(held_out) < FEWEST_TO_CALIBRATE:
             return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.reliability
-        training = TrainingSet(cells.features, target, weight, 4 * float(target.std()) + 1e-3 if squared else HUBER)
+        huber = 4 * float(target.std()) + 1e-3 if squared else HUBER
+        training = TrainingSet(cells.features, target, weight, huber)
         network = Network.train(training, members, min(MOST_EPOCHS, budget / len(members[0])), random)
         outputs = network.outputs(cells.features[:, held_out])[examples.fold[held_out], :, np.arange(len(held_out))].T
-        shares = np.linspace(0, 1.2, 13, dtype=np.float32)
-        residuals = np.abs(target[held_out] - shares[:, None] * outputs[0]) ** (2 if squared else 1) @ weight[held_out]
-        return cls(network, float(shares[residuals.argmin()])), held_out, outputs
+        return cls(network, _best_shrinkage(outputs[0], target[held_out], weight[held_out], huber)), held_out, outputs
+
+
+def _best_shrinkage(correction: Floats, target: Floats, weight: Floats, huber: float) -> float:
+    """The slope of the target on the correction under the Huber loss, by iteratively reweighted least squares."""
+    slope = 1.0
+    for _ in range(8):
+        weighted = weight * correction / np.maximum(np.abs(target - slope * correction), huber)
+        slope = float(np.clip(weighted @ target / (weighted @ correction + 1e-9), 0, LARGEST_SLOPE))
+    return slope
 
 
 def _calibration_curve(predicted: Floats, residuals: Floats) -> Floats:
@@ -99,11 +109,17 @@ def _calibration_curve(predicted: Floats, residuals: Floats) -> Floats:
 
 def _resample_like(errors: Floats, real_errors: Floats, random: np.random.Generator) -> Ints:
     """Indices into `errors`, post-stratified so that their distribution is that of the real gaps' predicted errors."""
-    strata = np.array_split(np.argsort(errors, kind="stable"), np.clip(len(errors) // 200, 1, 20))
-    edges = [errors[stratum[0]] for stratum in strata[1:]]
-    if len(set(edges)) < len(edges):
-        strata, edges = [np.arange(len(errors))], []
-    shares = np.bincount(np.searchsorted(edges, real_errors), minlength=len(strata)) / len(real_errors)
-    counts = np.rint(shares * HELD_OUT_DRAWS).astype(int)
-    drawn = [np.resize(random.permutation(stratum), count) for stratum, count in zip(strata, counts, strict=True)]
-    return random.permutation(np.concatenate(drawn))
+    knots = np.quantile(errors, np.linspace(0, 1, np.clip(len(errors) // 200, 1, 20) + 1))
+    knots += np.arange(len(knots)) * 1e-6  # Distinct, even where errors are equal.
+
+    def shares(values: Floats) -> Doubles:
+        """Each value is split between the two nearest knots, so the weights are continuous in the errors."""
+        place = np.interp(values, knots, np.arange(len(knots)))
+        lower = np.minimum(place.astype(np.intp), len(knots) - 2)
+        split = np.concatenate([lower + 1 - place, place - lower])
+        return np.bincount(np.concatenate([lower, lower + 1]), split, len(knots)) / len(values)
+
+    weights = np.interp(errors, knots, (shares(real_errors) + 1e-9) / (shares(errors) + 1 / len(errors)))
+    # Systematic resampling: a small change in the weights changes few of the draws.
+    positions = (random.permutation(HELD_OUT_DRAWS) + 0.5) / HELD_OUT_DRAWS
+    return np.searchsorted(np.cumsum(weights) / weights.sum(), positions)

@@ -23,6 +23,8 @@ MOST_ANCHORS, MOST_ANCHOR_CELLS = 24_000, 1 << 22
 MOST_AXES = 48
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
 CORRELATION_WEIGHT, MEAN_BANDWIDTH = 10, 0.3
+STIFFNESS = 6
+TAPER = 0.05  # In units of the log kernel.
 LARGEST_RESIDUAL = 4
 OWN_REGION = 3  # CpGs on each side
 
@@ -37,6 +39,7 @@ class CorrelatedCpgs:
     evidence: Floats  # anchors × (3 × samples): scaled residuals, where they are known, and their absolute values
     centres: Floats
     shortlists: Ints  # centres × anchors, ascending
+    log_taper: Floats  # centres × anchors: added to the log kernel
 
     @classmethod
     def of(cls, donors: CpgSummary, deviations: Floats, residuals: Floats, seen: Mask, ranks: Ints) -> Self:
@@ -46,10 +49,10 @@ class CorrelatedCpgs:
         axes = _whitening_axes(deviations)
         points = _embed(_unit(deviations.T @ axes.T), donors, cpgs)
         anchors, centres = _as_anchor(points), _centres(points)
-        shortlists = np.argpartition(-_as_query(centres) @ anchors.T, min(SHORTLIST, len(cpgs)) - 1)[:, :SHORTLIST]
+        shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T)
         scaled = residuals.take(cpgs, axis=1).clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL)
         evidence = np.ascontiguousarray(np.concatenate([scaled, seen.take(cpgs, axis=1), np.abs(scaled)]).T, np.float32)
-        return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), np.sort(shortlists))
+        return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), shortlists, log_taper)
 
     def directions(self, deviations: Floats) -> Floats:
         """CpGs × axes, of unit length: the product of two is their correlation."""
@@ -75,6 +78,7 @@ class CorrelatedCpgs:
                 anchors, evidence = (
                     table.take(self.shortlists[centre], axis=0) for table in (self.anchors, self.evidence)
                 )
+                anchors[:, -1] += self.log_taper[centre]
             log_kernel = queries[here] @ anchors.T
             log_kernel[own_rows[own] - here.start, own_columns[own]] = -100
             best[here] = top = log_kernel.max(axis=1)
@@ -119,16 +123,24 @@ def _whitening_axes(deviations: Floats) -> Floats:
 
 
 def _centres(points: Floats) -> Floats:
-    """Two rounds of k-means."""
+    """Two rounds of soft k-means. Hard assignments would let the rounding of one point move every centre."""
     centres = points[:: ANCHORS_PER_SHORTLIST if len(points) > SHORTLIST else SHORTLIST]
-    queries = _as_query(points)
+    queries = _as_query(points) * np.float32(STIFFNESS)
     for _ in range(2):
-        nearest = _nearest(queries, _as_anchor(centres))
-        order = np.argsort(nearest, kind="stable")
-        starts = np.flatnonzero(np.diff(nearest[order], prepend=-1))
-        centres = np.add.reduceat(points[order], starts)
-        centres /= np.diff(starts, append=len(order))[:, None]
+        shares = _as_anchor(centres) @ queries.T
+        shares -= shares.max(axis=0)
+        np.exp(shares.clip(-30, 0, out=shares), out=shares)
+        shares /= shares.sum(axis=0)
+        centres = shares @ points / shares.sum(axis=1, keepdims=True)
     return centres
+
+
+def _shortlists(log_kernel: Floats) -> tuple[Ints, Floats]:
+    """Each centre's nearest anchors. The last ones taper to no weight, so it cannot matter which of a tie is in."""
+    count = min(SHORTLIST, log_kernel.shape[1])
+    shortlists = np.sort(np.argpartition(-log_kernel, count - 1)[:, :count])
+    listed = np.take_along_axis(log_kernel, shortlists, axis=1)
+    return shortlists, np.log(((listed - listed.min(axis=1, keepdims=True)) / TAPER).clip(1e-6, 1))
 
 
 def _nearest(queries: Floats, anchors: Floats) -> Ints:

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints, Mask
 from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.bands import CpgSummary
@@ -65,10 +64,6 @@ def _donors(tile: Tile, lacking: Ints) -> CpgSummary:
     return CpgSummary.of(tile.values[others], None if tile.weights is None else tile.weights[others])
 
 
-def _present(tile: Tile) -> Mask:
-    return np.equal(tile.group_kinds, np.uint8(Source.SPORADIC))
-
-
 @dataclass(frozen=True, eq=False)
 class BlockEstimator:
     """Gaps that whole groups share."""
@@ -83,7 +78,7 @@ class BlockEstimator:
         def fit_pattern(having: Mask) -> list[PatternRegression]:
             lacking = np.flatnonzero(~having[groups])
             donors, targets = _donors(tile, lacking), tile.values[lacking]
-            usable = _for_fitting(tile) & _present(tile)[having].all(axis=0) & (donors.count > 0)
+            usable = _for_fitting(tile) & tile.present[having].all(axis=0) & (donors.count > 0)
             seen = (targets == targets) & usable
             ridges, residuals = fit_ridges(donors, targets, seen, folds)
             features = CohortFeatures.of(tile, lacking, donors, donors.deviations, residuals, seen, few)
@@ -92,7 +87,7 @@ class BlockEstimator:
         return [cls(list(each)) for each in zip(*thread_map(fit_pattern, patterns), strict=True)]
 
     def featurise(self, tile: Tile, wanted: Mask) -> list[FeatureTable]:
-        found, present = [], _present(tile)
+        found, present = [], tile.present
         for pattern in self.patterns:
             lacking = pattern.features.members
             cells = wanted[lacking] & (present == pattern.having[:, None]).all(axis=0)

@@ -14,6 +14,7 @@ from methylfill.filling.boost.estimators import Estimator
 from methylfill.filling.boost.features import FeatureTable
 from methylfill.filling.boost.routing import Evidence, Router
 from methylfill.filling.boost.tiles import Tile
+from methylfill.filling.hiding import lend_patterns, share_to_conceal
 
 MOST_EXAMPLES = 120_000
 MOST_CELLS_FEATURISED = 1 << 23
@@ -66,14 +67,14 @@ def make_examples(
         usable *= (~router.patterns[:, router.groups]).mean()
     # The cells of one hidden CpG are correlated, so with many samples more CpGs are hidden and fewer cells used.
     informative = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
-    unreferenced = _shortfall(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
+    unreferenced = _to_conceal(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
     parts = PARTS
     if evidence == Evidence.ALONE and usable > most / 2:
         # A lone cell's features never read the cell itself, so among many only a hidden reference needs parts.
         parts = max(1, round(PARTS * unreferenced))
     copy_count = min(parts, parts * most / informative, max(parts / 4, most_featurised / tile.values.size))
     share = most / (usable * copy_count / parts)
-    unplaced = _shortfall(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
+    unplaced = _to_conceal(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.
 
     def in_fold(piece: tuple[Ints, Estimator, np.random.Generator]) -> list[tuple[FeatureTable, Floats]]:
@@ -133,8 +134,8 @@ def _hide(
         # Each hidden CpG lacks the groups that a real one lacks, and must have the others.
         templates = np.where(copied[0], stretch, random.choice(np.flatnonzero(real.gappy), tile.width)).astype(np.intp)
         kinds = real.tile.group_kinds.take(templates, axis=1)
-        chosen = hidden[0] & (tile.group_kinds <= kinds).all(axis=0)
-        hidden = (chosen & (kinds != np.uint8(Source.SPORADIC)))[groups]
+        lacking = hidden & lend_patterns(tile.present, kinds == np.uint8(Source.SPORADIC))
+        chosen, hidden = lacking.any(axis=0), lacking[groups]
         masked = replace(tile.hiding(hidden), group_kinds=np.where(chosen, kinds, tile.group_kinds))
     else:
         masked = replace(
@@ -146,14 +147,8 @@ def _hide(
     return masked, hidden & (tile.values == tile.values) & (drawn | kept)
 
 
-def _shortfall(lacking: Mask, tile: Tile, real_lacking: Mask, real: RealGaps) -> float:
-    """The share of the other CpGs that must lose something, for as many to lack it as among the real gaps.
-
-    Measured CpGs that truly lack it are the better examples, so it is hidden only to make up their number.
-    """
-    measured = lacking[(tile.values == tile.values).any(axis=0)]
-    own_share = measured.sum() / max(len(measured), 1)
-    return float(max(real_lacking[real.gappy].mean() - own_share, 0) / max(1 - own_share, 1e-9))
+def _to_conceal(lacking: Mask, tile: Tile, real_lacking: Mask, real: RealGaps) -> float:
+    return share_to_conceal(lacking[(tile.values == tile.values).any(axis=0)], real_lacking[real.gappy])
 
 
 def _beyond_panel(tile: Tile) -> Mask:

@@ -73,6 +73,11 @@ def log_odds(betas: Floats) -> Floats:
     return np.asarray(np.log((betas.clip(0, 1) + 0.01) / (1.01 - betas.clip(0, 1))))
 
 
+def soft_step(values: Floats, threshold: float, width: float = 0.1) -> Floats:
+    """From 0 to 1 around the threshold. A value on a hard threshold would fall either way with its rounding."""
+    return np.asarray(((values - threshold) / width + 0.5).clip(0, 1))
+
+
 def site_features(tile: Tile, cpgs: Ints) -> Features:
     relation = tile.relation[cpgs]
     return {

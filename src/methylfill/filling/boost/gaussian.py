@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.numerics import leading_subspace
 from methylfill.filling.boost.bands import CpgSummary, band_count, band_weights, fold_members, leave_each_fold_out
 
 STEPS = 4
@@ -122,9 +123,7 @@ class Gaussian:
 
 def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The precision of a factor model, from the covariance's leading eigenvectors."""
-    basis = np.random.default_rng(0).standard_normal((len(covariance), FACTORS))
-    for _ in range(3):
-        basis = np.linalg.qr(covariance @ basis).Q
+    basis = leading_subspace(covariance.__matmul__, len(covariance), FACTORS, np.float64)
     eigenvalues, rotation = np.linalg.eigh(basis.T @ covariance @ basis)
     loadings = basis @ rotation * np.sqrt(np.maximum(eigenvalues - eigenvalues[0], 0))
     noise = 1 / np.maximum(np.diag(covariance) - np.square(loadings).sum(axis=1), 1e-5)

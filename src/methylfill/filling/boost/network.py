@@ -1,4 +1,9 @@
-"""A tiny neural network that gives a correction and the log of its likely error. A few members share each product."""
+"""A small multilayer perceptron with two outputs: a correction, and the log of its mean absolute error.
+
+Training must not amplify rounding, or two processors would disagree as two seeds do. So the loss has a continuous
+gradient, the units are smooth ReLUs (SmeLU; Shamir, Lin and Coviello 2020), and no random draw depends on a value.
+Several members of an ensemble are trained at once, as a stack of matrices.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +17,12 @@ from methylfill.core.grid import Floats, Ints, spans
 HIDDEN = (48, 24)
 BATCH = 512
 PEAK_RATE = 0.01
-DECAY = 0.25
+WEIGHT_DECAY = 0.25
 INPUT_NOISE = 0.35  # In SDs. It keeps the network from learning single CpGs by heart.
 NOISE_OFFSETS = 61
 ERROR_LOSS_SHARE = 0.3
+DAMPING = 0.15  # Adam's ε. With a small one, nearly idle units take full steps in directions that rounding sets.
+CELLS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,83 +53,99 @@ class Network:
 
     def outputs(self, features: Floats) -> Floats:
         """members × 2 × cells."""
-        parts = [_forward(self.layers, self.inputs(features[:, span]))[-1] for span in spans(features.shape[1], 2048)]
-        return np.concatenate(parts, axis=-1)
+        parts = (self.inputs(features[:, span]) for span in spans(features.shape[1], CELLS_AT_ONCE))
+        return np.concatenate([forward(self.layers, inputs)[0] for inputs in parts], axis=-1)
 
     @classmethod
-    def train(cls, training: TrainingSet, members: Sequence[Ints], passes: float, random: np.random.Generator) -> Self:
-        """Train one member on each list of cells, by Adam."""
+    def train(cls, training: TrainingSet, members: Sequence[Ints], epochs: float, random: np.random.Generator) -> Self:
+        """Train one member on each list of cells, by AdamW (Loshchilov and Hutter 2019) with a triangular rate."""
         features = training.features
         sizes = (len(features), *HIDDEN, 2)
         shapes = [(len(members), outputs, inputs + 1) for inputs, outputs in pairwise(sizes)]
-        weights, gradient, momentum, power = np.zeros((4, sum(np.prod(shapes, axis=1))), np.float32)
+        weights, gradient, first_moment, second_moment = np.zeros((4, sum(np.prod(shapes, axis=1))), np.float32)
         layers, gradients = _views(weights, shapes), _views(gradient, shapes)
         for layer in layers[:-1]:
             layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) / np.sqrt(layer.shape[-1])
+            layer[..., -1] = 0.5
         layers[-1][:, 1, -1] = np.log(np.abs(training.target).mean() + 1e-3)
-        low, high, centre, spread = (
+        low, high, centre, sd = (
             summary(features, axis=1, keepdims=True) for summary in (np.min, np.max, np.mean, np.std)
         )
-        network = cls(low, high, centre, (spread > 1e-5) / np.maximum(spread, 0.03), layers)
+        network = cls(low, high, centre, (sd > 1e-5) / np.maximum(sd, 0.03), layers)
 
-        rows = np.concatenate(
-            [network.inputs(features[:, span]).T for span in spans(features.shape[1], 2048)],
-            out=np.empty((features.shape[1], len(features) + 1), np.float32),
-        )
+        rows = np.empty((features.shape[1], len(features) + 1), np.float32)
+        for span in spans(len(rows), CELLS_AT_ONCE):
+            rows[span] = network.inputs(features[:, span]).T
         batch = BATCH // min(len(members), 2)
-        steps = int(passes * len(members[0]) / batch)
+        steps = int(epochs * len(members[0]) / batch)
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
         noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(INPUT_NOISE)
         noise[:, -1] = 0
-        weight = training.weight / np.float32(
-            training.weight.mean() * min(training.huber, training.target.std() + 1e-3)
-        )
+        unit = training.weight.mean() * min(training.huber, training.target.std() + 1e-3)
+        weight = training.weight / np.float32(unit)
         for step, cells in enumerate(schedule, 1):
             inputs = rows.take(cells, axis=0)
             inputs += noise[step % NOISE_OFFSETS :][:batch]
-            activations = _forward(layers, inputs.transpose(0, 2, 1))
-            slope = activations.pop()
-            miss = slope[:, 0] - training.target[cells]
-            slope[:, 0] = np.maximum(np.minimum(miss, training.huber), -training.huber) * weight[cells]
-            # Cells that are predicted to be noisy teach the correction less.
-            precision = np.exp(np.minimum(-slope[:, 1], 6))
-            slope[:, 0] *= precision / precision.mean()
-            # The slope of a Laplace log-likelihood, whose best scale is the mean absolute error.
-            slope[:, 1] = ERROR_LOSS_SHARE * np.maximum(1 - np.abs(miss) * precision, -20)
-            _backward(layers, activations, slope, gradients)
+            outputs, activations, derivatives = forward(layers, inputs.transpose(0, 2, 1))
+            slope = loss_gradient(outputs, training.target[cells], weight[cells], training.huber)
+            backward(layers, activations, derivatives, slope, gradients)
             rate = PEAK_RATE * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
             # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
-            momentum += 0.1 * (gradient - momentum) + 1e-12
-            power += 0.01 * (np.square(gradient) - power) + 1e-12
-            weights *= 1 - rate * DECAY
-            weights -= (rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)) * momentum / (np.sqrt(power) + 1e-3)
+            first_moment += 0.1 * (gradient - first_moment) + 1e-12
+            second_moment += 0.01 * (np.square(gradient) - second_moment) + 1e-12
+            weights *= 1 - rate * WEIGHT_DECAY
+            bias_correction = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+            weights -= (rate * bias_correction) * first_moment / (np.sqrt(second_moment) + DAMPING)
         return network
 
 
+def loss_gradient(outputs: Floats, target: Floats, weight: Floats, huber: float) -> Floats:
+    """By each output, for the residual r and the predicted scale s = exp(second output).
+
+    The correction has a Huber loss, weighted by 1 / s so that noisy cells count less. The scale has the Laplace loss
+    log s + |r| / s, which is least at the mean absolute error.
+    """
+    residual, precision = outputs[:, 0] - target, np.exp(np.minimum(-outputs[:, 1], 6))
+    gradient = np.empty_like(outputs)
+    gradient[:, 0] = np.maximum(np.minimum(residual, huber), -huber) * weight * (precision / precision.mean())
+    gradient[:, 1] = ERROR_LOSS_SHARE * np.maximum(1 - np.abs(residual) * precision, -20)
+    return gradient
+
+
+def forward(layers: list[Floats], inputs: Floats) -> tuple[Floats, list[Floats], list[Floats]]:
+    """The outputs, each layer's inputs, and the hidden units' derivatives.
+
+    A unit's derivative is g = clip(x, 0, 1) and its value g × (x − g / 2): zero, then a parabola, then a line.
+    """
+    activations, derivatives = [inputs], []
+    for layer in layers[:-1]:
+        sums = layer @ activations[-1]
+        derivative = sums.clip(0, 1)
+        sums -= derivative * np.float32(0.5)
+        hidden = np.empty((len(layer), layer.shape[1] + 1, inputs.shape[-1]), sums.dtype)
+        np.multiply(sums, derivative, out=hidden[:, :-1])
+        hidden[:, -1] = 1
+        activations.append(hidden)
+        derivatives.append(derivative)
+    return layers[-1] @ activations[-1], activations, derivatives
+
+
+def backward(
+    layers: list[Floats], activations: list[Floats], derivatives: list[Floats], slope: Floats, gradients: list[Floats]
+) -> None:
+    """Backpropagate `slope`, the loss's gradient by the outputs, into `gradients`."""
+    for index in reversed(range(len(layers))):
+        np.matmul(slope, activations[index].transpose(0, 2, 1), out=gradients[index])
+        if index:
+            slope = layers[index][..., :-1].transpose(0, 2, 1) @ slope
+            slope *= derivatives[index - 1]
+
+
 def _shuffled(cells: Ints, shape: tuple[int, int], random: np.random.Generator) -> Ints:
-    passes = [random.permutation(cells) for _ in range(shape[0] * shape[1] // len(cells) + 1)]
-    return np.resize(np.concatenate(passes), shape)
+    epochs = [random.permutation(cells) for _ in range(shape[0] * shape[1] // len(cells) + 1)]
+    return np.resize(np.concatenate(epochs), shape)
 
 
 def _views(flat: Floats, shapes: list[tuple[int, int, int]]) -> list[Floats]:
     parts = np.split(flat, np.cumsum(np.prod(shapes, axis=1))[:-1])
     return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
-
-
-def _forward(layers: list[Floats], inputs: Floats) -> list[Floats]:
-    activations = [inputs]
-    zeros = np.zeros(inputs.shape[-1], np.float32)  # NumPy compares with an array faster than with a number.
-    for layer in layers[:-1]:
-        hidden = np.empty((len(layer), layer.shape[1] + 1, inputs.shape[-1]), np.float32)
-        np.matmul(layer, activations[-1], out=hidden[:, :-1])
-        hidden[:, -1] = 1
-        activations.append(np.maximum(hidden, zeros, out=hidden))
-    return [*activations, layers[-1] @ activations[-1]]
-
-
-def _backward(layers: list[Floats], activations: list[Floats], slope: Floats, gradients: list[Floats]) -> None:
-    for index in reversed(range(len(layers))):
-        np.matmul(slope, activations[index].transpose(0, 2, 1), out=gradients[index])
-        if index:
-            slope = layers[index][..., :-1].transpose(0, 2, 1) @ slope
-            slope *= activations[index][:, :-1] > 0

@@ -76,7 +76,7 @@ class Router:
                 *(np.isfinite(part).any(axis=0) for part in (view.panel, view.values)),
             )
             routes[cells] |= np.uint8(Evidence.ALONE) * (~donors & (routes[cells] > 0))
-        routes[np.ix_(self.sex == FEMALE, tile.chromosome == CHR_Y)] = 0
+        routes[np.ix_(self.sex != MALE, tile.chromosome == CHR_Y)] = 0
         routes[self.empty] = 0
         routes *= np.isnan(tile.values)
         return np.asarray(routes)

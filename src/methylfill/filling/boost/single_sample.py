@@ -8,7 +8,7 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
 from methylfill.filling.boost.bands import FOLDS, CpgSummary, band_weights
-from methylfill.filling.boost.features import ISLAND, SHELF, Features, FeatureTable, log_odds, site_features
+from methylfill.filling.boost.features import ISLAND, SHELF, Features, FeatureTable, log_odds, site_features, soft_step
 from methylfill.filling.boost.flanks import FARTHEST, Flanks, places
 from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
 
@@ -71,13 +71,13 @@ class SingleSampleEstimator:
         centred = tile.values - self.means[:, None]
         found, relation = flanks.gather(centred), tile.relation[flanks.cpgs]
         same_relation, bimodality = relation == tile.relation[cpgs], _bimodality(found + mean)
-        methylated_outside_islands = (tile.relation >= SHELF) & (tile.values > 0.3)
+        methylated_outside_islands = (tile.relation >= SHELF) * soft_step(tile.values, 0.3)
         features: Features = {
             **flanks.features(found),
             "flank_mean_in_same_relation": flanks.means(found, same_relation)[1:],
             "flank_share_in_islands": flanks.means((relation == ISLAND).astype(np.float32))[1:3],
             "nearest_in_same_relation": flanks.nearest(same_relation, 1),
-            "flank_mean_of_methylated": flanks.means(found, found > 0.4 - mean)[2:],
+            "flank_mean_of_methylated": flanks.means(found, soft_step(found + mean, 0.4))[2:],
             "flank_bimodality": flanks.means(bimodality)[1:],
             "nearest_bimodality": flanks.nearest(bimodality, 2),
             "flank_depth_below_quarter": flanks.means(np.maximum(0.25 - found - mean, 0))[1:3],

@@ -15,14 +15,6 @@ from methylfill.filling.boost.tiles import Piece, Tile
 
 STORED_CLASSES = (
     *(Piece, Tile, Model, RouteModel, Router, Corrector, Network, AgeCorrection),
-    *(
-        SingleSampleEstimator,
-        SporadicEstimator,
-        Gaussian,
-        BlockEstimator,
-        PatternRegression,
-        Ridge,
-        CohortFeatures,
-        CorrelatedCpgs,
-    ),
+    *(SingleSampleEstimator, SporadicEstimator, BlockEstimator, PatternRegression),
+    *(Gaussian, Ridge, CohortFeatures, CorrelatedCpgs),
 )

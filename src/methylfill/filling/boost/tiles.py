@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Grid, Ints, Mask, allocate, spans, take, work_blocks
 from methylfill.core.parallel import thread_each
 from methylfill.filling.problem import Problem
@@ -36,6 +37,11 @@ class Tile:
     @property
     def width(self) -> int:
         return len(self.coordinates)
+
+    @property
+    def present(self) -> Mask:
+        """groups × CpGs: whether any sample of the group has the CpG."""
+        return np.equal(self.group_kinds, np.uint8(Source.SPORADIC))
 
     def __getitem__(self, cpgs: slice | Ints) -> Self:
         def cut(array: Any) -> Any:
