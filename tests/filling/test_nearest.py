@@ -43,7 +43,7 @@ def test_nearest_samples_of_a_reference(tmp_path):
 
 
 def test_a_reference_with_none_of_the_cpgs_is_refused():
-    with pytest.raises(MethylfillError, match="blood has none of them"):
+    with pytest.raises(MethylfillError, match="this one has none of them"):
         filled(on_platforms(BETAS, 3), "ref-knn")
 
 

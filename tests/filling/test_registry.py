@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from methylfill.cli.main import build_app
 from methylfill.core.errors import MethylfillError
 from methylfill.core.options import flag
-from methylfill.filling.options import FillOptions
+from methylfill.filling.options import FillOptions, option_names
 from methylfill.filling.registry import ALL_KINDS, METHODS
 
 GENERAL = {"method", "sporadic_method", "reference", "max_error", "seed", "self_check"}
@@ -22,6 +22,14 @@ GENERAL = {"method", "sporadic_method", "reference", "max_error", "seed", "self_
 def test_every_option_belongs_to_a_method():
     tuning = {name for method in METHODS.values() for name in method.options}
     assert tuning | GENERAL == {declared.name for declared in fields(FillOptions)}
+
+
+def test_a_command_lists_only_the_options_that_it_can_use():
+    assert all(issubclass(FillOptions, method.tuning) for method in METHODS.values())
+    assert option_names()[0] == "method"
+    assert set(option_names(["unshared"], ["osmi", "knn"])) == GENERAL - {"sporadic_method"} | {"ignore_strand"}
+    assert {"trees", "rank"} <= set(option_names(["sporadic"]))
+    assert not {"epochs", "svr_cost"} & set(option_names(["sporadic"]))
 
 
 def test_the_manual_has_every_method_and_option():

@@ -1,7 +1,7 @@
 """Arithmetic on arrays with gaps, and leading eigenvectors."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,7 @@ def leading_subspace[T: np.floating](
     `multiply(X)` gives A @ X, so A need never be formed. This is subspace iteration from a fixed random start
     (Halko, Martinsson and Tropp 2011, SIAM Review 53:217).
     """
-    basis: NDArray[T] = np.random.default_rng(0).standard_normal((size, rank), dtype)  # type: ignore[arg-type]
+    basis = np.asarray(np.random.default_rng(0).standard_normal((size, rank), cast("Any", dtype)), dtype)
     for _ in range(rounds):
         basis = np.asarray(np.linalg.qr(multiply(basis)).Q, dtype)
     return basis

@@ -16,6 +16,7 @@ from methylfill.evaluation.results import TABLES, Evaluation
 from methylfill.evaluation.tally import Row, Tally
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem
+from methylfill.filling.registry import DEFAULT_METHOD
 from methylfill.qc.filters import complete_cases
 
 USUAL_METHODS = {
@@ -70,8 +71,8 @@ def _check_columns(dataset: Dataset, options: EvaluateOptions) -> None:
 
 def _methods(experiment: Experiment, options: EvaluateOptions, filling: FillOptions) -> list[str]:
     usual = USUAL_METHODS.get(experiment.protocol) or USUAL_METHODS[experiment.kind.name.lower()]
-    chosen = options.method_names() or ["boost", *usual]
-    return list(dict.fromkeys(chosen if filling.method == "boost" else [*chosen, filling.method]))
+    chosen = options.method_names() or [DEFAULT_METHOD, *usual]
+    return list(dict.fromkeys(chosen if filling.method == DEFAULT_METHOD else [*chosen, filling.method]))
 
 
 def _conduct(experiment: Experiment, options: EvaluateOptions, filling: FillOptions) -> Tally:

@@ -69,7 +69,7 @@ def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
 
 def with_evidence(problem: Problem, method: Method, options: FillOptions) -> Problem:
     """Add what the method takes from files: a reference, or a saved model."""
-    if "reference" in method.needs or (method.name == "boost" and Source.UNSHARED in problem.kinds):
+    if "reference" in method.needs or (method.takes_reference and Source.UNSHARED in problem.kinds):
         problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
     if options.model and "model" in method.options:
         problem = replace(problem, model=read_model(options.model))
@@ -107,7 +107,7 @@ def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
         )
     if "reference" in method.needs and options.reference == "none":
         raise MethylfillError(f"The method {method.name} needs a reference. Give a panel or a matrix as --reference.")
-    if options.max_error is not None and method.name != "boost":
+    if options.max_error is not None and not method.gives_errors:
         raise MethylfillError(f"--max-error needs error bars, which {method.name} does not give. Use the method boost.")
 
 
@@ -122,7 +122,7 @@ def _run(
         for cells in solution.cells:
             estimates.add(cells)
             advance(len(cells.values))
-        checks = self_check(replace(problem, model=None), solve, options) if check and method.name != "boost" else {}
+        checks = self_check(replace(problem, model=None), solve, options) if check and not method.gives_errors else {}
     filled, counts = record(problem, estimates, options.max_error)
     if options.save_model and solution.model:
         write_model(solution.model, options.save_model)

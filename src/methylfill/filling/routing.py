@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.filling.options import FillOptions
-from methylfill.filling.registry import METHODS, methods_for
+from methylfill.filling.registry import DEFAULT_METHOD, METHODS, methods_for
 
 
 def check_routing(dataset: Dataset, options: FillOptions, planned: Sequence[str], kinds: Sequence[Source]) -> Dataset:
@@ -28,7 +28,7 @@ def check_routing(dataset: Dataset, options: FillOptions, planned: Sequence[str]
     earlier = {kind: stage["method"] for kind, stage in dataset.record.get("stages", {}).items()}
     ran = dict.fromkeys([*earlier.values(), *planned])
     had_its_turn = Source[suited[-1].upper()] <= max(kinds, default=0)
-    if ran and had_its_turn and method not in ran and method != "boost":
+    if ran and had_its_turn and method not in ran and method != DEFAULT_METHOD:
         return dataset.with_notice(
             "method-unused",
             f"The method {method} filled nothing: no open gap was of its kind ({', '.join(suited)}). "

@@ -11,7 +11,7 @@ import numpy as np
 
 from methylfill.core.grid import ALL, Floats, Ints, Mask, spans
 from methylfill.core.numerics import Doubles
-from methylfill.filling.options import FillOptions
+from methylfill.filling.method_options import IterationOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import by_cpgs, draw_cpgs, mean_filled, presence_patterns, read_cpgs, refuse_size
 
@@ -169,7 +169,7 @@ class Scheme:
 def fit_and_fill(
     name: str,
     problem: Problem,
-    options: FillOptions,
+    options: IterationOptions,
     scheme: Callable[..., Scheme],
     rounds: int = ITERATIONS,
     **choices: Sequence[float],

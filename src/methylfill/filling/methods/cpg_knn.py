@@ -6,8 +6,8 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints
 from methylfill.core.parallel import thread_map
+from methylfill.filling.method_options import KnnOptions
 from methylfill.filling.methods.nearest import distances, mean_of_nearest, squared_differences
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Cells, Problem, Solution
 from methylfill.filling.streaming import mean_filled, read_cpgs, refuse_size, solution
 
@@ -32,7 +32,7 @@ def _clusters(rows: Floats, members: Ints) -> Iterator[Ints]:
         yield from _clusters(rows, members[half])
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: KnnOptions) -> Solution:
     refuse_size("cpg-knn", problem.shape[0] * problem.shape[1], MOST_CELLS, "cells")
     neighbours = options.neighbours or NEIGHBOURS
     cpgs = np.flatnonzero(problem.gaps.present.any(axis=0))

@@ -5,14 +5,14 @@ import numpy as np
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, Ints
 from methylfill.core.numerics import ratio
-from methylfill.filling.options import FillOptions
+from methylfill.filling.method_options import GenomicKnnOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import by_samples
 
 NEIGHBOURS = 2
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: GenomicKnnOptions) -> Solution:
     sites, neighbours = problem.sites, options.neighbours or NEIGHBOURS
     if options.same_region and (sites.island < 0).all() and (sites.relation < 0).all():
         raise MethylfillError("--same-region needs CpG islands, and the annotation has none. Give --islands.")

@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from methylfill.core.grid import Floats
 from methylfill.core.parallel import thread_map
-from methylfill.filling.options import FillOptions
+from methylfill.filling.method_options import ForestOptions
 
 SPLIT_TARGETS = 8
 MOST_FEATURES = 32
@@ -20,7 +20,7 @@ def _described(rows: Floats) -> Floats:
 
 
 def forest_predict(
-    features: Floats, targets: Floats, queries: Floats, options: FillOptions, trees: int, draws: int, stream: int
+    features: Floats, targets: Floats, queries: Floats, options: ForestOptions, trees: int, draws: int, stream: int
 ) -> Floats:
     """Rows are examples. Each tree draws at most `draws` of them; `stream` tells forests of one seed apart."""
     # Trees cannot add, and on raw betas would spend most of their splits on the CpG's level.

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from methylfill.core.numerics import Doubles
+from methylfill.filling.method_options import IterationOptions, PenalisedSvdOptions, SvdOptions
 from methylfill.filling.methods.conditional import Scheme, fit_and_fill
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 
 RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
@@ -37,15 +37,15 @@ def _soft(covariance: Doubles, shrinkage: float, rank: int | None) -> Doubles:
     return _respectrum(covariance, lambda singular: np.maximum(singular * kept / shrinkage, 1))
 
 
-def _ranks(problem: Problem, options: FillOptions) -> list[int]:
+def _ranks(problem: Problem, options: SvdOptions) -> list[int]:
     return [options.rank] if options.rank else [rank for rank in RANKS if rank < problem.shape[0]]
 
 
-def _shrinkages(options: FillOptions, shares: Sequence[float]) -> Sequence[float]:
+def _shrinkages(options: PenalisedSvdOptions, shares: Sequence[float]) -> Sequence[float]:
     return [options.shrinkage] if options.shrinkage else shares
 
 
-def softimpute(problem: Problem, options: FillOptions) -> Solution:
+def softimpute(problem: Problem, options: PenalisedSvdOptions) -> Solution:
     def scheme(shrinkage: float, rank: int) -> Scheme:
         return Scheme(lambda covariance, _: _soft(covariance, shrinkage, rank), centred=False)
 
@@ -53,12 +53,12 @@ def softimpute(problem: Problem, options: FillOptions) -> Solution:
     return fit_and_fill("softimpute", problem, options, scheme, rank=ranks, shrinkage=shares)
 
 
-def nnm(problem: Problem, options: FillOptions) -> Solution:
+def nnm(problem: Problem, options: IterationOptions) -> Solution:
     scheme = Scheme(lambda covariance, _: _soft(covariance, SMALLEST_SINGULAR_VALUE, None), centred=False)
     return fit_and_fill("nnm", problem, options, lambda: scheme)
 
 
-def svd(problem: Problem, options: FillOptions) -> Solution:
+def svd(problem: Problem, options: SvdOptions) -> Solution:
     def scheme(rank: int) -> Scheme:
         def truncated(covariance: Doubles, cpgs: int) -> Doubles:
             # At full rank any value fits a gap.
@@ -70,7 +70,7 @@ def svd(problem: Problem, options: FillOptions) -> Solution:
     return fit_and_fill("svd", problem, options, scheme, rank=_ranks(problem, options))
 
 
-def mf(problem: Problem, options: FillOptions) -> Solution:
+def mf(problem: Problem, options: PenalisedSvdOptions) -> Solution:
     def scheme(shrinkage: float, rank: int) -> Scheme:
         def factors_and_offsets(covariance: Doubles, cpgs: int) -> Doubles:
             # Each CpG's own offset is free, so the factors describe only the deviations from it.

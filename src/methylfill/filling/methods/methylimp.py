@@ -11,8 +11,8 @@ import numpy as np
 from methylfill.core.grid import ALL, Floats, cpg_blocks
 from methylfill.core.numerics import Doubles, zeroed
 from methylfill.core.parallel import thread_map
+from methylfill.filling.method_options import MethodOptions
 from methylfill.filling.methods.conditional import MAX_SAMPLES, Cohort, Normal, fill_with
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import Fallback, mean_filled, refuse_size
 
@@ -21,7 +21,7 @@ MARGIN = 1e-3
 COMPLETE_CPGS_PER_SAMPLE = 2
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: MethodOptions) -> Solution:
     refuse_size("methylimp", problem.shape[0], MAX_SAMPLES, "samples")
     modelled = ~np.isnan(Fallback(problem).means[0])
 

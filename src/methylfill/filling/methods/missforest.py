@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from methylfill.filling.method_options import MissForestOptions
 from methylfill.filling.methods.forest import forest_predict
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Cells, Problem, Solution
 from methylfill.filling.streaming import draw_cpgs, mean_filled, read_cpgs, refuse_size, solution
 
@@ -15,7 +15,7 @@ MOST_SAMPLES = 1000
 MOST_CELLS = 1 << 27
 
 
-def missforest(problem: Problem, options: FillOptions) -> Solution:
+def missforest(problem: Problem, options: MissForestOptions) -> Solution:
     refuse_size("missforest", problem.shape[0], MOST_SAMPLES, "samples")
     refuse_size("missforest", problem.shape[0] * problem.shape[1], MOST_CELLS, "cells")
     trees, cpgs = options.trees or TREES, np.flatnonzero(problem.gaps.present.any(axis=0))

@@ -6,7 +6,7 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.numerics import mean_of, ratio, zeroed
-from methylfill.filling.options import FillOptions
+from methylfill.filling.method_options import OsmiOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import by_samples
 
@@ -68,7 +68,7 @@ class Tracks:
         return np.array([mean_of(row.take(order[start:stop])) for start, stop in edges])[which]
 
 
-def _solve(problem: Problem, options: FillOptions, islands_first: bool) -> Solution:
+def _solve(problem: Problem, options: OsmiOptions, islands_first: bool) -> Solution:
     sites = problem.sites
     on_chromosome = sites.chrom >= 0
     stranded = on_chromosome & (sites.strand >= 0) & (not options.ignore_strand)
@@ -106,9 +106,9 @@ def _solve(problem: Problem, options: FillOptions, islands_first: bool) -> Solut
     return by_samples(problem, estimate, used_strand=bool(stranded.any()))
 
 
-def osmi(problem: Problem, options: FillOptions) -> Solution:
+def osmi(problem: Problem, options: OsmiOptions) -> Solution:
     return _solve(problem, options, islands_first=False)
 
 
-def osmi_island(problem: Problem, options: FillOptions) -> Solution:
+def osmi_island(problem: Problem, options: OsmiOptions) -> Solution:
     return _solve(problem, options, islands_first=True)

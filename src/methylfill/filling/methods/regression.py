@@ -7,8 +7,8 @@ if they were fitted on every CpG of the completed matrix. One covariance therefo
 import numpy as np
 
 from methylfill.core.numerics import Doubles
+from methylfill.filling.method_options import IterationOptions
 from methylfill.filling.methods.conditional import Normal, Scheme, fit_and_fill
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 
 CHAINED_ROUNDS = 10
@@ -34,13 +34,13 @@ def _with_ridge(covariance: Doubles, cpgs: int) -> Doubles:
     return covariance + float(penalty) * np.eye(samples)
 
 
-def em(problem: Problem, options: FillOptions) -> Solution:
+def em(problem: Problem, options: IterationOptions) -> Solution:
     return fit_and_fill("em", problem, options, lambda: Scheme(_unchanged, counts_uncertainty=True))
 
 
-def buck(problem: Problem, options: FillOptions) -> Solution:
+def buck(problem: Problem, options: IterationOptions) -> Solution:
     return fit_and_fill("buck", problem, options, lambda: Scheme(_unchanged))
 
 
-def iterative(problem: Problem, options: FillOptions) -> Solution:
+def iterative(problem: Problem, options: IterationOptions) -> Solution:
     return fit_and_fill("iterative", problem, options, lambda: Scheme(_with_ridge), rounds=CHAINED_ROUNDS)

@@ -8,9 +8,9 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import ALL, Floats, Ints, Mask, cpg_blocks, spans
 from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
+from methylfill.filling.method_options import KnnOptions
 from methylfill.filling.methods.conditional import MAX_SAMPLES, Cohort, best_of, cohort_at, training_cohort
 from methylfill.filling.methods.nearest import distances, mean_of_nearest, squared_differences
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import by_cpgs, draw_cpgs, read_cpgs, refuse_size
 
@@ -57,7 +57,7 @@ def _distances(problem: Problem, donors: Callable[[slice, Floats], Floats]) -> F
     return distances(np.asarray(sum(thread_map(differences, cpg_blocks(problem.shape)))))
 
 
-def _within_cohort(name: str, problem: Problem, options: FillOptions, weighted: bool) -> Solution:
+def _within_cohort(name: str, problem: Problem, options: KnnOptions, weighted: bool) -> Solution:
     refuse_size(name, problem.shape[0], MAX_SAMPLES, "samples")
     ranking = Ranking(_distances(problem, lambda block, ours: ours), weighted)
 
@@ -74,19 +74,19 @@ def _within_cohort(name: str, problem: Problem, options: FillOptions, weighted: 
     )
 
 
-def knn(problem: Problem, options: FillOptions) -> Solution:
+def knn(problem: Problem, options: KnnOptions) -> Solution:
     return _within_cohort("knn", problem, options, weighted=False)
 
 
-def fknn(problem: Problem, options: FillOptions) -> Solution:
+def fknn(problem: Problem, options: KnnOptions) -> Solution:
     return _within_cohort("fknn", problem, options, weighted=True)
 
 
-def ref_knn(problem: Problem, options: FillOptions) -> Solution:
+def ref_knn(problem: Problem, options: KnnOptions) -> Solution:
     if problem.panel is None or not np.isfinite(problem.panel.betas).any():
         raise MethylfillError(
-            f"The method ref-knn needs a reference that has the input's CpGs, and {options.reference} has none of "
-            "them. Give a panel or a matrix of the same platform as --reference."
+            "The method ref-knn needs a reference that has the input's CpGs, and this one has none of them. "
+            "Give a panel or a matrix of the same platform as --reference."
         )
     panel = problem.panel.betas
     ranking = Ranking(_distances(problem, lambda block, ours: panel[:, block]), weighted=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from methylfill.core.grid import ALL, Floats, Ints
 from methylfill.core.numerics import mean_of, ratio, zeroed
-from methylfill.filling.options import FillOptions
+from methylfill.filling.method_options import AxisOptions, ConstantOptions, WindowOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import by_cpgs, by_samples
 
@@ -85,35 +85,35 @@ def _uniform(seed: int, samples: Ints | int, cpgs: Ints) -> Floats:
     return np.asarray((state >> np.uint64(40)) / (1 << 24), np.float32)
 
 
-def mean(problem: Problem, options: FillOptions) -> Solution:
+def mean(problem: Problem, options: AxisOptions) -> Solution:
     return _apply(problem, options.axis, lambda values, _, series: mean_of(values)[series])
 
 
-def median(problem: Problem, options: FillOptions) -> Solution:
+def median(problem: Problem, options: AxisOptions) -> Solution:
     return _apply(problem, options.axis, _median)
 
 
-def minimum(problem: Problem, options: FillOptions) -> Solution:
+def minimum(problem: Problem, options: AxisOptions) -> Solution:
     return _apply(problem, options.axis, lambda values, _, series: np.fmin.reduce(values, axis=0)[series])
 
 
-def maximum(problem: Problem, options: FillOptions) -> Solution:
+def maximum(problem: Problem, options: AxisOptions) -> Solution:
     return _apply(problem, options.axis, lambda values, _, series: np.fmax.reduce(values, axis=0)[series])
 
 
-def forward(problem: Problem, options: FillOptions) -> Solution:
+def forward(problem: Problem, options: AxisOptions) -> Solution:
     return _apply_in_order(problem, options.axis, _either(_previous, _next))
 
 
-def backward(problem: Problem, options: FillOptions) -> Solution:
+def backward(problem: Problem, options: AxisOptions) -> Solution:
     return _apply_in_order(problem, options.axis, _either(_next, _previous))
 
 
-def constant(problem: Problem, options: FillOptions) -> Solution:
+def constant(problem: Problem, options: ConstantOptions) -> Solution:
     return by_cpgs(problem, lambda block, samples, cpgs: np.full(len(cpgs), options.fill_value, np.float32))
 
 
-def random(problem: Problem, options: FillOptions) -> Solution:
+def random(problem: Problem, options: AxisOptions) -> Solution:
     def draw(values: Floats, series: Ints, chance: Floats) -> Floats:
         ranked, count = _ranked(values)
         return np.asarray(ranked[(chance * count[series]).astype(np.intp), series])
@@ -127,7 +127,7 @@ def random(problem: Problem, options: FillOptions) -> Solution:
     return by_samples(problem, of_sample) if options.axis == "sample" else by_cpgs(problem, of_cpg)
 
 
-def window(problem: Problem, options: FillOptions) -> Solution:
+def window(problem: Problem, options: WindowOptions) -> Solution:
     def rule(values: Floats, places: Ints, series: Ints) -> Floats:
         first = places - options.window_size // 2
         start, stop = first.clip(0), (first + options.window_size).clip(max=len(values))

@@ -7,16 +7,16 @@ from typing import Any
 from numpy.typing import NDArray
 
 from methylfill.core.errors import MethylfillError
+from methylfill.filling.method_options import NetworkOptions
 from methylfill.filling.methods.morel.network import NamedNetwork, Network
 from methylfill.filling.methods.morel.tasks import Task, examples_of, fill_tasks, find_tasks
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.routing import require_keras
 
 EXAMPLES = 50_000
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: NetworkOptions) -> Solution:
     tasks, ids = find_tasks(problem, options, EXAMPLES), problem.dataset.samples["sample_id"].to_numpy()
 
     def names(task: Task) -> tuple[list[str], list[str]]:
@@ -50,14 +50,14 @@ def solve(problem: Problem, options: FillOptions) -> Solution:
     return replace(filled, model=arrays)
 
 
-def _saved_networks(arrays: Mapping[str, NDArray[Any]], options: FillOptions) -> list[NamedNetwork]:
+def _saved_networks(arrays: Mapping[str, NDArray[Any]], options: NetworkOptions) -> list[NamedNetwork]:
     try:
         return [NamedNetwork.from_arrays(arrays, prefix) for prefix in dict.fromkeys(k.split("/")[0] for k in arrays)]
     except (KeyError, ValueError) as fault:
         raise MethylfillError(f"{options.model}: the model is damaged ({fault}). Train it again.") from fault
 
 
-def _mismatch(networks: list[NamedNetwork], donors: list[str], targets: list[str], options: FillOptions) -> str:
+def _mismatch(networks: list[NamedNetwork], donors: list[str], targets: list[str], options: NetworkOptions) -> str:
     known = {name for network in networks for name in (*network.donors, *network.targets)}
     unknown = [name for name in (*donors, *targets) if name not in known]
     cause = (

@@ -6,8 +6,8 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints, spans
 from methylfill.core.parallel import thread_map
+from methylfill.filling.method_options import MorelKnnOptions
 from methylfill.filling.methods.morel.tasks import Predictor, learn_and_fill
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 
 NEIGHBOURS = 5
@@ -72,7 +72,7 @@ def _blend() -> Floats:
     return np.array([chance(rank) for rank in range(2 * NEIGHBOURS)], np.float32)
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: MorelKnnOptions) -> Solution:
     by_rank = np.ones(options.neighbours, np.float32) if options.neighbours else _blend()
 
     def learn(features: Floats, targets: Floats) -> Predictor:

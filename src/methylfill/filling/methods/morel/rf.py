@@ -1,9 +1,9 @@
 """morel-rf: one multi-output random forest for each pattern."""
 
 from methylfill.core.grid import Floats
+from methylfill.filling.method_options import ForestOptions
 from methylfill.filling.methods.forest import forest_predict
 from methylfill.filling.methods.morel.tasks import Predictor, learn_and_fill
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 
 TREES = 100
@@ -11,7 +11,7 @@ EXAMPLES = 200_000
 FEWEST_DRAWS, MOST_DRAWS = 2000, 20_000
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: ForestOptions) -> Solution:
     trees = options.trees or TREES
 
     def learn(features: Floats, targets: Floats) -> Predictor:

@@ -4,8 +4,8 @@ import numpy as np
 
 from methylfill.core.grid import Floats, spans
 from methylfill.core.parallel import thread_map
+from methylfill.filling.method_options import SvrOptions
 from methylfill.filling.methods.morel.tasks import Predictor, learn_and_fill
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, Solution
 
 EXAMPLES = 50_000
@@ -20,7 +20,7 @@ def _with_intercept(features: Floats) -> Floats:
     return np.pad(features, ((0, 0), (0, 1)), constant_values=1)
 
 
-def solve(problem: Problem, options: FillOptions) -> Solution:
+def solve(problem: Problem, options: SvrOptions) -> Solution:
     margin = options.svr_margin
 
     def learn(features: Floats, targets: Floats) -> Predictor:

@@ -8,7 +8,7 @@ import numpy as np
 
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import ALL, Floats, Ints, Mask, spans
-from methylfill.filling.options import FillOptions
+from methylfill.filling.method_options import TrainingOptions
 from methylfill.filling.problem import Cells, Problem, Solution
 from methylfill.filling.streaming import draw_cpgs, mean_filled, presence_patterns, read_cpgs, solution
 
@@ -33,7 +33,7 @@ class Task:
         return len(self.examples) >= FEWEST_EXAMPLES
 
 
-def find_tasks(problem: Problem, options: FillOptions, most_examples: int) -> list[Task]:
+def find_tasks(problem: Problem, options: TrainingOptions, most_examples: int) -> list[Task]:
     # An empty sample is neither donor nor target.
     samples = np.flatnonzero(~problem.gaps.empty)
     numbers, groups = np.unique(problem.gaps.groups[samples], return_inverse=True)
@@ -98,7 +98,7 @@ def fill_tasks(
 
 def learn_and_fill(
     problem: Problem,
-    options: FillOptions,
+    options: TrainingOptions,
     learn: Callable[[Floats, Floats], Predictor],
     most_examples: int,
     **details: Any,

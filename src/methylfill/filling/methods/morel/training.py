@@ -10,8 +10,8 @@ import numpy as np
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats
 from methylfill.core.parallel import thread_map
+from methylfill.filling.method_options import NetworkOptions
 from methylfill.filling.methods.morel.network import Network
-from methylfill.filling.options import FillOptions
 
 # Both are read once, on first use. XLA's sums depend on the size of its pool, so each network gets one thread.
 os.environ["KERAS_BACKEND"] = "jax"
@@ -30,7 +30,7 @@ RATE_CUTS = 3
 FEWEST_STEPS = 40
 
 
-def train_all(examples: Iterable[tuple[Floats, Floats]], options: FillOptions) -> list[Network]:
+def train_all(examples: Iterable[tuple[Floats, Floats]], options: NetworkOptions) -> list[Network]:
     if keras.backend.backend() != "jax":
         raise MethylfillError(
             f"morel-dnn runs Keras on JAX, and this program has loaded it on {keras.backend.backend()}. "
@@ -75,7 +75,7 @@ def _trainer(inputs: int, outputs: int) -> tuple[Callable[..., Any], list[Any]]:
 
 
 def _train(
-    features: Floats, targets: Floats, trainer: tuple[Callable[..., Any], list[Any]], options: FillOptions
+    features: Floats, targets: Floats, trainer: tuple[Callable[..., Any], list[Any]], options: NetworkOptions
 ) -> Network:
     (step, state), random = trainer, np.random.default_rng(options.seed)
     inputs, outputs = features.shape[1], targets.shape[1]
