@@ -153,7 +153,7 @@ def test_many_samples_take_the_reduced_models(monkeypatch):
 
 def test_the_linear_estimate_is_the_conditional_mean():
     spread = CpgSummary.of(with_gaps(betas_of(6, 80), 0.2))
-    model = fit_gaussians(spread, np.ones(80, bool), np.arange(80) % 5)[0][0]
+    model = fit_gaussians(spread, np.ones(80, bool), np.arange(80) % 5, ~spread.seen)[0][0]
     (precision,), (offset,) = model.matrices.astype(float), model.offsets
     _, completed = model.estimate(spread)
     for cpg in range(80):

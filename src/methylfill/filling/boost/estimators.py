@@ -30,10 +30,10 @@ class SporadicEstimator:
     features: CohortFeatures
 
     @classmethod
-    def fit(cls, tile: Tile, folds: Ints) -> list[Self]:
+    def fit(cls, tile: Tile, folds: Ints, real_gaps: Mask) -> list[Self]:
         """Fitted on every CpG, then once without each fold."""
         summary, usable = CpgSummary.of(tile.values, tile.weights), _for_fitting(tile)
-        gaussians, residuals, completed = fit_gaussians(summary, usable, folds)
+        gaussians, residuals, completed = fit_gaussians(summary, usable, folds, real_gaps)
         seen = summary.seen & usable & (summary.count > 1)
         everyone, few = np.arange(len(seen)), len(seen) <= FEW_DONORS + 1
         features = CohortFeatures.of(tile, everyone, summary, completed - summary.mean, residuals, seen, few)
@@ -45,7 +45,8 @@ class SporadicEstimator:
         if not wanted.any():
             return []
         estimate, completed = self.gaussian.estimate(summary)
-        return [self.features.featurise(tile, summary, completed - summary.mean, estimate, wanted)]
+        table = self.features.featurise(tile, summary, completed - summary.mean, estimate, wanted)
+        return [table.with_features(self.gaussian.replicates.features(summary.seen, table.samples, table.cpgs))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.bands import fold_members
-from methylfill.filling.boost.estimators import Estimator
+from methylfill.filling.boost.estimators import Estimator, SporadicEstimator
 from methylfill.filling.boost.features import FeatureTable
 from methylfill.filling.boost.routing import Evidence, Router
 from methylfill.filling.boost.tiles import Tile
@@ -94,6 +94,8 @@ def make_examples(
         whole = replace(whole, coordinates=whole.coordinates + (part_number << 54))
         whole = whole.unplacing(np.arange(whole.width) >= len(copies))
         assigned = its_random.integers(parts, size=(rows_drawn, len(members)), dtype=np.uint8)
+        if isinstance(estimator, SporadicEstimator):
+            estimator.gaussian.replicates.tie(assigned, its_random)
         drawn = assigned.take(place, axis=1) == part_number.astype(np.uint8)
         masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
         if evidence == Evidence.ALONE:

@@ -1,6 +1,6 @@
 """The network's inputs for some cells, by name."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -34,6 +34,9 @@ class FeatureTable:
         families = {name: np.atleast_2d(values) for name, values in features.items()}
         names = [name for name, rows in families.items() for _ in range(len(rows))]
         return cls(samples, cpgs, base, scale, baseline, np.concatenate([*families.values()], dtype=np.float32), names)
+
+    def with_features(self, features: Mapping[str, Floats]) -> Self:
+        return replace(self, features=np.vstack([self.features, *features.values()]), names=[*self.names, *features])
 
     def __len__(self) -> int:
         return len(self.base)

@@ -13,6 +13,7 @@ import numpy as np
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.numerics import leading_subspace
 from methylfill.filling.boost.bands import CpgSummary, band_count, band_weights, fold_members, leave_each_fold_out
+from methylfill.filling.boost.replicates import Replicates
 
 STEPS = 4
 MOST_FULL_RANK = 1024
@@ -30,9 +31,11 @@ class Gaussian:
     diagonal: Floats  # bands × samples
     matrices: Floats  # bands × samples × samples; or the factors, bands × factors × samples
     noise: Floats | None
+    replicates: Replicates
+    set_precisions: Floats  # bands × sets of replicates: 1ᵀQ1 over each set
 
     @classmethod
-    def from_moments(cls, moments: np.ndarray) -> Self:
+    def from_moments(cls, moments: np.ndarray, replicates: Replicates) -> Self:
         """`moments` is, per band, the weighted sum of outer products of (1, the samples' values less 0.5)."""
         samples = moments.shape[1] - 1
         # A band with few CpGs borrows from all the others.
@@ -51,6 +54,7 @@ class Gaussian:
             diagonal, offsets = np.einsum("bii->bi", matrices), np.einsum("bij,bj->bi", matrices, means + 0.5)
             unit = diagonal.mean(axis=1, keepdims=True)
             matrices = matrices / unit[..., None]
+            set_precisions = (replicates.sets @ matrices * replicates.sets).sum(axis=2)
         else:
             noise, matrices = map(np.stack, zip(*map(_factorise, covariance), strict=True))
             diagonal = noise - np.square(matrices).sum(axis=1)
@@ -59,11 +63,14 @@ class Gaussian:
             )
             unit = diagonal.mean(axis=1, keepdims=True)
             matrices, noise = matrices / np.sqrt(unit)[..., None], (noise / unit).astype(np.float32)
+            set_precisions = np.zeros((len(matrices), 0))
         return cls(
             (offsets / unit).astype(np.float32),
             (diagonal / unit).astype(np.float32),
             matrices.astype(np.float32),
             noise,
+            replicates,
+            set_precisions.astype(np.float32),
         )
 
     def estimate(self, summary: CpgSummary) -> tuple[Floats, Floats]:
@@ -103,8 +110,18 @@ class Gaussian:
         values = deviations + mean
         inverse_diagonal = 1 / (blend @ self.diagonal[pair])
         preconditioner = inverse_diagonal * gaps
+        sets, set_sizes = self.replicates.sets, self.replicates.sets.sum(axis=1)
+        inverse_set_precision = 1 / (blend @ self.set_precisions[pair])
+
+        def precondition(vectors: Floats) -> Floats:
+            """Replicates hold each other in place, so those that are all missing must also step together."""
+            steps = vectors * preconditioner
+            if len(sets):
+                steps += (vectors @ sets.T * inverse_set_precision * (gaps @ sets.T == set_sizes)) @ sets
+            return np.asarray(steps)
+
         gradient = times_precision(values) - blend @ self.offsets[pair]
-        direction = gradient * preconditioner
+        direction = precondition(gradient)
         norm = dot(gradient, direction)
         for _ in range(min(STEPS, int(gaps.sum(axis=1).max()))):
             curvature = times_precision(direction)
@@ -112,13 +129,17 @@ class Gaussian:
             values -= length * direction
             curvature *= length
             gradient -= curvature
-            preconditioned = gradient * preconditioner
+            preconditioned = precondition(gradient)
             norm, previous = dot(gradient, preconditioned), norm
             direction *= norm / (previous + 1e-20)
             direction += preconditioned
-        gradient *= inverse_diagonal
-        gradient *= ~gaps
-        return values - gradient, values
+        residuals = gradient * inverse_diagonal
+        if len(sets):
+            # As far as a set shares its gaps, it is left out as a whole.
+            residuals *= 1 - (self.replicates.shared / set_sizes) @ sets
+            residuals += (gradient @ sets.T * inverse_set_precision * self.replicates.shared) @ sets
+        residuals *= ~gaps
+        return values - residuals, values
 
 
 def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -131,7 +152,9 @@ def _factorise(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return noise, np.linalg.solve(np.linalg.cholesky(np.eye(FACTORS) + weighted @ loadings), weighted)
 
 
-def fit_gaussians(summary: CpgSummary, usable: Mask, folds: Ints) -> tuple[list[Gaussian], Floats, Floats]:
+def fit_gaussians(
+    summary: CpgSummary, usable: Mask, folds: Ints, real_gaps: Mask
+) -> tuple[list[Gaussian], Floats, Floats]:
     """Fit by expectation-maximisation: on all CpGs, then without each fold. Also gives the residuals."""
     samples = len(summary.deviations)
     bands = band_weights(summary.mean, band_count(int(usable.sum()), samples))
@@ -140,15 +163,23 @@ def fit_gaussians(summary: CpgSummary, usable: Mask, folds: Ints) -> tuple[list[
     weight = (bands * (weight / max(weight[usable].mean() if usable.any() else 0, 1e-9))).astype(np.float32)
     values = summary.deviations + summary.mean
     residuals, completed = summary.deviations, values
-    for _ in range(2):
-        model = Gaussian.from_moments(_moments(completed, residuals, summary.seen, weight))
-        left_out, completed = model.estimate(summary)
+    replicates, moments = Replicates.none(samples), _moments(completed, residuals, summary.seen, weight)
+    if samples <= MOST_FULL_RANK:
+        pooled = Gaussian.from_moments(moments.sum(axis=0, keepdims=True), replicates)
+        replicates = Replicates.find(pooled.matrices[0], real_gaps)
+    for iteration in range(2):
+        moments = _moments(completed, residuals, summary.seen, weight) if iteration else moments
+        left_out, completed = Gaussian.from_moments(moments, replicates).estimate(summary)
         residuals = values - left_out
     by_fold = [
         _moments(completed[:, cpgs], residuals[:, cpgs], summary.seen[:, cpgs], weight[:, cpgs])
         for cpgs in fold_members(folds)
     ]
-    return [Gaussian.from_moments(moments) for moments in leave_each_fold_out(by_fold)], residuals, completed
+    return (
+        [Gaussian.from_moments(moments, replicates) for moments in leave_each_fold_out(by_fold)],
+        residuals,
+        completed,
+    )
 
 
 def _moments(completed: Floats, residuals: Floats, seen: Mask, weight: Floats) -> np.ndarray:

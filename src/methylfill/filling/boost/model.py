@@ -113,9 +113,12 @@ def _fit_route(
 ) -> tuple[RouteModel, HeldOut | None]:
     evidence, window = Evidence(route % len(Evidence)), genome.tiling.window
     folds = np.arange(training.width) // window % FOLDS
+    most = max(min(REAL_GAP_CELLS // len(training.values), 1 << 15), 2048) // window
+    tile = genome.windows(_draw_windows(counts, most, random))
+    real = RealGaps(tile, router.routes(tile) == route)
     estimators: Sequence[Estimator]
     if evidence == Evidence.SAMPLES:
-        estimators = SporadicEstimator.fit(training, folds)
+        estimators = SporadicEstimator.fit(training, folds, real.cells)
     elif evidence == Evidence.ALONE:
         estimators = SingleSampleEstimator.fit(training)
     else:
@@ -125,9 +128,6 @@ def _fit_route(
         estimators = BlockEstimator.fit(training, folds, patterns, router.groups)
     estimator, *without_fold = estimators
 
-    most = max(min(REAL_GAP_CELLS // len(training.values), 1 << 15), 2048) // window
-    tile = genome.windows(_draw_windows(counts, most, random))
-    real = RealGaps(tile, router.routes(tile) == route)
     examples = make_examples(training, folds, without_fold, evidence, real, router, window, effort, random)
     shown = thinned(real.cells, effort * REAL_GAPS_FEATURISED / real.cells.sum(), random)
     real_features = FeatureTable.join(list(router.featurise(estimator, real.tile, shown)))

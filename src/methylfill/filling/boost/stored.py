@@ -8,6 +8,7 @@ from methylfill.filling.boost.estimators import BlockEstimator, PatternRegressio
 from methylfill.filling.boost.gaussian import Gaussian
 from methylfill.filling.boost.model import Model, RouteModel
 from methylfill.filling.boost.network import Network
+from methylfill.filling.boost.replicates import Replicates
 from methylfill.filling.boost.ridge import Ridge
 from methylfill.filling.boost.routing import Router
 from methylfill.filling.boost.single_sample import SingleSampleEstimator
@@ -16,5 +17,5 @@ from methylfill.filling.boost.tiles import Piece, Tile
 STORED_CLASSES = (
     *(Piece, Tile, Model, RouteModel, Router, Corrector, Network, AgeCorrection),
     *(SingleSampleEstimator, SporadicEstimator, BlockEstimator, PatternRegression),
-    *(Gaussian, Ridge, CohortFeatures, CorrelatedCpgs),
+    *(Gaussian, Replicates, Ridge, CohortFeatures, CorrelatedCpgs),
 )
