@@ -125,6 +125,13 @@ def test_positions_off_the_genome_are_blamed_on_the_file_that_has_them(tmp_path)
         annotated(5000, 133_500_000)
 
 
+def test_sites_that_count_from_zero_are_caught_by_the_probes(tmp_path):
+    table = save(tmp_path, f"probe_id,chrom,pos\n{A},1,100\n{B},1,900\n{C},2,500\n")
+    with pytest.raises(MethylfillError, match="--coordinates zero-based"):
+        run(["chr1:99", "chr1:899", "chr2:499"], annotation=table, genome="hg38")
+    assert run(["chr1:100", "chr1:900", "chr2:500"], annotation=table, genome="hg38").cpgs["probe"].to_list() == IDS
+
+
 @pytest.mark.parametrize("name", ["HM27.ordering.tsv.gz", "HM27.hg38.coord.tsv.gz"])
 def test_either_half_of_a_zhou_table_names_both(name):
     result = run(["cg00000292"], annotation=shared(f"data/annotation/zhou/HM27/{name}"))

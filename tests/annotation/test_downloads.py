@@ -91,7 +91,7 @@ def test_retries_end_and_a_missing_file_gets_none(mirror, waits):
     with pytest.raises(MethylfillError, match="status 404"):
         run(["cg00000029"], mirror=mirror.url)
     assert waits == []
-    mirror.faults["ordering"] = "cut"
+    mirror.faults["islands"] = "cut"
     with pytest.raises(MethylfillError, match="cut off"):
         run(mirror=mirror.url)
     assert waits == [1, 3, 9]

@@ -9,6 +9,7 @@ from methylfill.core.probes import PROBE
 
 NEAR = 25  # Bases. A read that covers a site this near nearly always covers the probe's CpG too.
 FEWEST_NEAR = 100
+FEWEST_ONE_SHORT = 3
 LEAST_EXACT = 0.2
 
 
@@ -27,7 +28,15 @@ def match_sites(sites: pl.DataFrame, probes: pl.DataFrame, what: str) -> pl.Data
     offset = keys[after] - wanted
     hit = (offset == 0) | ((offset == 1) & probes["probe_id"].str.starts_with("cg").to_numpy())
 
-    near = np.minimum(np.abs(offset), np.abs(wanted - keys[np.maximum(after - 1, 0)])) <= NEAR
+    behind = wanted - keys[np.maximum(np.searchsorted(keys, wanted) - 1, 0)]
+    near = np.minimum(np.abs(offset), np.abs(behind)) <= NEAR
+    # No CpG starts one base before another, so a site there is the probe's own, counted from 0.
+    one_short = np.count_nonzero((behind == 1) & (offset != 0))
+    if one_short >= max(FEWEST_ONE_SHORT, 2 * int(hit.sum()), LEAST_EXACT * int(near.sum())):
+        raise MethylfillError(
+            f"{what}: {one_short:,} sites lie one base before a probe's CpG, and {hit.sum():,} on one. So the sites "
+            "count from 0, as after Bismark's --zero_based. Give --coordinates zero-based."
+        )
     if near.sum() >= FEWEST_NEAR and hit.sum() < LEAST_EXACT * near.sum():
         raise MethylfillError(
             f"{what}: of {near.sum():,} probes with a sequenced site within {NEAR} bases, only {hit.sum():,} have one "
