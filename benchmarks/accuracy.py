@@ -22,13 +22,13 @@ from methylfill.annotation.options import GenomeOptions
 from methylfill.core.dataset import Dataset
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.evaluation.results import Evaluation
-from methylfill.evaluation.run import evaluate
-from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.options import ReadOptions
 from methylfill.scoring.ages import age_tables
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.score import score_clocks
+from methylfill.stages.evaluating import evaluate_methods
+from methylfill.stages.filling import fill_gaps
 from methylfill.stages.load import load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -57,7 +57,7 @@ def by_method(table: pl.DataFrame, column: str, value: str, decimals: int = 4) -
 
 
 def run(dataset: Dataset, filling: FillOptions | None = None, /, **options: Any) -> Evaluation:
-    result = evaluate(dataset, EvaluateOptions(max_cells=10**7, **options), filling or FillOptions())
+    result = evaluate_methods(dataset, EvaluateOptions(max_cells=10**7, **options), filling or FillOptions())
     for method, note in result.ranking.filter(pl.col("rank").is_null()).select("method", "note").unique().rows():
         if "does not fill" not in note:
             sys.exit(f"{method}: {note}")
@@ -249,7 +249,7 @@ def _score_case(case: Any, folder: Path) -> dict[str, Any]:
     """Fill one masked case as `methylfill impute` does."""
     annotation = folder / "annotation.tsv"
     genome = GenomeOptions(annotation=annotation if annotation.exists() else None, offline=True)
-    filled = fill(annotate(load([folder / "betas.tsv"], ReadOptions(), genome), genome), FillOptions())
+    filled = fill_gaps(annotate(load([folder / "betas.tsv"], ReadOptions(), genome), genome), FillOptions())
     assert filled.error is not None
     assert filled.cpgs["probe_id"].to_list() == list(case.truth.index)
     stage = max(filled.record["stages"].values(), key=lambda stage: stage["gaps"])

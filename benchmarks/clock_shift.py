@@ -17,7 +17,6 @@ import typer
 from methylfill.annotation.annotate import annotate
 from methylfill.annotation.options import GenomeOptions
 from methylfill.core.dataset import Dataset
-from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.writing.write import write
@@ -26,6 +25,7 @@ from methylfill.reference.options import DONORS
 from methylfill.scoring.ages import age_tables
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.score import score_clocks
+from methylfill.stages.filling import fill_gaps
 from methylfill.stages.load import load
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -61,7 +61,7 @@ class Trials:
 
     def filled_in_the_matrix(self, kept: np.ndarray) -> pl.DataFrame:
         emptied = replace(self.cohort, betas=np.where(kept, np.asarray(self.cohort.betas), np.float32(np.nan)))
-        return self.score(fill(emptied, FillOptions()))
+        return self.score(fill_gaps(emptied, FillOptions()))
 
     def with_other_half(self, kept: np.ndarray) -> pl.DataFrame:
         halves, tables = np.array_split(np.arange(self.cohort.shape[0]), 2), []

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from support import dataset_of, shared
 
-from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
+from methylfill.stages.filling import fill_gaps
 
 
 def betas_of(samples, cpgs, seed=0, noise=0.02):
@@ -56,7 +56,7 @@ def write_matrix(betas, probe_ids, path):
 
 
 def filled(dataset, method, **options):
-    return fill(dataset, FillOptions(method=method, self_check=False, **options))
+    return fill_gaps(dataset, FillOptions(method=method, self_check=False, **options))
 
 
 def mae(result, truth, betas):

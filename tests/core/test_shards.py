@@ -5,7 +5,7 @@ from cohorts import annotation_of, betas_of, on_platforms, with_blocks, with_gap
 from methylfill.core.errors import MethylfillError
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
-from methylfill.filling.shards import fill_shard, gather, split
+from methylfill.stages.shards import fill_shard, gather, split
 
 OPTIONS = FillOptions(reference="none")
 

@@ -13,16 +13,16 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.parallel import limit_threads
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.evaluation.results import TABLES
-from methylfill.evaluation.run import evaluate
 from methylfill.filling import fill as stage
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Cells, Solution
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
+from methylfill.stages.evaluating import evaluate_methods
 
 
 def run(dataset, filling=None, **options):
-    return evaluate(dataset, EvaluateOptions(**{"methods": "mean"} | options), filling or FillOptions())
+    return evaluate_methods(dataset, EvaluateOptions(**{"methods": "mean"} | options), filling or FillOptions())
 
 
 def errors(result):

@@ -15,9 +15,9 @@ from methylfill.core import grid
 from methylfill.core.dataset import GAP_KINDS, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.parallel import limit_threads
-from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import METHODS
+from methylfill.stages.filling import fill_gaps
 
 SAMPLES, CPGS = 6, 150
 QUICK = {"trees": 2, "epochs": 1, "self_check": False}
@@ -84,11 +84,11 @@ def all_zero():
 
 
 def an_empty_sample():
-    return changed(lambda betas: betas[1].fill(np.nan))
+    return changed(lambda betas: betas[1].fill_gaps(np.nan))
 
 
 def an_empty_platform():
-    return changed(lambda betas: betas[1::2].fill(np.nan))
+    return changed(lambda betas: betas[1::2].fill_gaps(np.nan))
 
 
 def a_sample_with_one_value():
@@ -177,7 +177,7 @@ def for_method(dataset, method):
 def check_guarantees(dataset, options):
     before = dataset.betas.copy()
     dataset.betas.flags.writeable = False
-    result = fill(dataset, options)
+    result = fill_gaps(dataset, options)
     betas, source, measured = result.betas[:, :], result.source[:, :], ~np.isnan(before)
 
     assert result.samples.equals(dataset.samples)
@@ -211,7 +211,7 @@ def check_guarantees(dataset, options):
 def test_guarantees(method, case, options_for):
     if case is no_positions and "positions" in METHODS[method].needs:
         with pytest.raises(MethylfillError, match="needs CpG positions"):
-            fill(case(), options_for(method))
+            fill_gaps(case(), options_for(method))
     else:
         check_guarantees(case() if case is plain else for_method(case(), method), options_for(method))
 
@@ -240,16 +240,16 @@ def test_a_lone_sample_is_filled_or_refused(method, options_for):
         assert check_guarantees(dataset, options_for(method)).record["stages"]["unshared"]["method"] == method
     else:
         with pytest.raises(MethylfillError, match="learns from other samples, and the input has only one"):
-            fill(dataset, options_for(method))
+            fill_gaps(dataset, options_for(method))
 
 
 @every_method
 def test_threads_and_the_self_check_change_nothing(method, options_for, monkeypatch):
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
     with limit_threads(1):
-        one = fill(for_method(plain(), method), options_for(method))
+        one = fill_gaps(for_method(plain(), method), options_for(method))
     with limit_threads(2):
-        two = fill(for_method(plain(), method), options_for(method, self_check=True))
+        two = fill_gaps(for_method(plain(), method), options_for(method, self_check=True))
     np.testing.assert_array_equal(one.betas, two.betas)
 
 
@@ -257,8 +257,8 @@ def test_threads_and_the_self_check_change_nothing(method, options_for, monkeypa
 def test_stages_run_one_by_one_give_the_same_values(method, options_for):
     dataset = staged = for_method(plain(), method)
     for count in (1, 2, 3):
-        staged = fill(staged, options_for(method), GAP_KINDS[:count])
-    at_once = fill(dataset, options_for(method))
+        staged = fill_gaps(staged, options_for(method), GAP_KINDS[:count])
+    at_once = fill_gaps(dataset, options_for(method))
     np.testing.assert_array_equal(staged.betas, at_once.betas)
     np.testing.assert_array_equal(staged.source, at_once.source)
 
@@ -266,10 +266,10 @@ def test_stages_run_one_by_one_give_the_same_values(method, options_for):
 @every_method
 def test_a_matrix_on_disk_gives_the_same_values(method, options_for, monkeypatch):
     dataset = for_method(chry_in_females(), method)
-    in_memory = fill(dataset, options_for(method))
+    in_memory = fill_gaps(dataset, options_for(method))
     monkeypatch.setattr(grid, "MEMORY_CELLS", 700)  # Room for the panel, but not the matrix.
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
-    on_disk = fill(replace(dataset, betas=grid.take(dataset.betas)), options_for(method))
+    on_disk = fill_gaps(replace(dataset, betas=grid.take(dataset.betas)), options_for(method))
     assert not isinstance(on_disk.betas, np.ndarray)
     np.testing.assert_allclose(on_disk.betas[:, :], in_memory.betas, atol=1e-5)
     np.testing.assert_array_equal(on_disk.source[:, :], in_memory.source)
@@ -285,5 +285,5 @@ def test_values_that_are_not_methylation_are_not_evidence(method, case, options_
     else:
         ignored[np.ix_(dataset.samples["sex"] == "F", dataset.cpgs["chrom"] == "chrY")] = True
     other = replace(dataset, betas=np.where(ignored, 1 - dataset.betas, dataset.betas))
-    results = [fill(one, options_for(method)).betas[~ignored] for one in (dataset, other)]
+    results = [fill_gaps(one, options_for(method)).betas[~ignored] for one in (dataset, other)]
     np.testing.assert_array_equal(*results)

@@ -10,9 +10,9 @@ from cohorts import betas_of, filled, mae, on_platforms, with_blocks
 from support import dataset_of
 
 from methylfill.core.errors import MethylfillError
-from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.model_file import FORMAT, read_model, write_model
+from methylfill.stages.filling import fill_gaps
 
 STORED = Path(__file__).with_name("morel_dnn_v1.npz")
 DATASET = on_platforms(with_blocks(betas_of(6, 400)), 2)
@@ -44,7 +44,7 @@ def test_the_seed_matters(trained):
 
 def test_a_saved_model_gives_the_same_values_without_keras(trained, without_keras):
     first, path = trained
-    again = fill(DATASET, FillOptions(method="morel-dnn", model=path))
+    again = fill_gaps(DATASET, FillOptions(method="morel-dnn", model=path))
     np.testing.assert_array_equal(again.betas, first.betas)
     assert [result.record["stages"]["block"]["trained"] for result in (first, again)] == [True, False]
     assert [entry.name for entry in path.parent.iterdir()] == ["networks"]

@@ -17,11 +17,15 @@ from methylfill.core.sex import FEMALE, MALE, UNKNOWN
 from methylfill.data.bundled import bundled
 from methylfill.formats.writing.write import write
 from methylfill.reference.build import build_panel
-from methylfill.reference.load import load_panel
+from methylfill.stages.filling import load_reference
 
 NAN = np.nan
 PROBES = ["cg00000029", "cg00000108", "cg00000109"]
 names = st.lists(st.from_regex(r"cg0000000[0-9]|cg[0-9]|ch\.[12]|cg0000000x|chr1:[12]", fullmatch=True), unique=True)
+
+
+def load_panel(name, dataset):
+    return load_reference(name).panel_for(dataset)
 
 
 def asking_for(*probes, **columns):
@@ -52,7 +56,7 @@ def test_blood_lines_up_with_probes_and_with_sites_on_them():
     np.testing.assert_allclose(panel.betas, [[0.969, NAN, 0.604, NAN]], rtol=1e-6)
     assert (panel.sex.tolist(), panel.name, len(panel.checksum)) == ([UNKNOWN], "blood", 64)
     assert load_panel("blood", asking_for("chr1:5")) is None
-    assert load_panel("none", dataset) is None
+    assert load_reference("none") is None
 
 
 def test_a_panel_of_format_1_still_opens():

@@ -13,8 +13,8 @@ from methylfill.core.errors import MethylfillError
 from methylfill.formats.options import ReadOptions
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
-from methylfill.simulation.write import write_cohort
 from methylfill.stages.load import load
+from methylfill.stages.simulating import write_cohort
 
 SMALL = {"n_samples": 9, "n_cpgs": 400, "n_platforms": 3}
 

@@ -1,5 +1,6 @@
 """The tables that scripts/rebuild_data.py makes."""
 
+import hashlib
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +11,10 @@ Name = Literal["age_loadings", "blood", "clock_weights", "dunedinpace_means"]
 
 def bundled_path(name: Name) -> Path:
     return Path(__file__).with_name(f"{name}.parquet")
+
+
+def bundled_checksum(name: Name) -> str:
+    return hashlib.sha256(bundled_path(name).read_bytes()).hexdigest()
 
 
 def bundled(name: Name) -> pl.DataFrame:

@@ -10,13 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-import polars as pl
-
-from methylfill.core.dataset import Dataset, Source
+from methylfill.core.dataset import Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, Mask
 from methylfill.core.intervals import beta_interval
+from methylfill.core.panel import Reference
 from methylfill.filling.fill import fill, imputer
 from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import METHODS
@@ -35,18 +33,19 @@ class Attempt:
     fallback: float = 0  # The share of its gaps for which the method had nothing, and used a mean.
 
 
-def attempt(method: str, holdout: Holdout, filling: FillOptions) -> Attempt:
+def attempt(method: str, holdout: Holdout, filling: FillOptions, reference: Reference | None) -> Attempt:
+    """A holdout that has a panel conceals some hidden CpGs in it, and that panel stands in for the reference."""
     kind = holdout.kind.name.lower()
     if kind not in filling.kinds_of(method):
         raise MethylfillError(f"It does not fill {kind} gaps.")
     first_stage = filling.sporadic_method if holdout.kind == Source.BLOCK else None
     options = replace(for_trial(filling), method=method, sporadic_method=first_stage)
     kinds = (Source.SPORADIC, Source.BLOCK) if holdout.kind == Source.BLOCK else (holdout.kind,)
-    dataset = _without_concealed_reference(holdout)
+    problem = holdout.problem
     imputer(METHODS[method])  # Importing it is no part of its cost.
     with _watch_memory() as peak:
         start = time.perf_counter()
-        filled = fill(dataset, options, kinds, check=False)
+        filled = fill(problem.dataset, options, kinds, reference=problem.panel or reference, check=False)
         seconds, memory_mb = time.perf_counter() - start, peak() / 1e6
 
     estimate, covered = filled.betas[:, :][holdout.samples, holdout.cpgs], None
@@ -56,17 +55,6 @@ def attempt(method: str, holdout: Holdout, filling: FillOptions) -> Attempt:
         lower, upper = beta_interval(estimate, filled.error[:, :][holdout.samples, holdout.cpgs], multiplier)
         covered = (lower <= holdout.truth) & (holdout.truth <= upper)
     return Attempt(estimate, covered, seconds, memory_mb, stage.get("fallback_cells", 0) / stage["gaps"])
-
-
-def _without_concealed_reference(holdout: Holdout) -> Dataset:
-    """`fill` looks the reference up afresh, so a hidden CpG that must lack it goes by a name that it cannot know."""
-    dataset, panel = holdout.problem.dataset, holdout.problem.panel
-    if panel is None:
-        return dataset
-    concealed = np.zeros(dataset.shape[1], np.bool_)
-    concealed[holdout.cpgs] = np.isnan(panel.betas[:, holdout.cpgs]).all(axis=0)
-    names = pl.col("^probe(_id)?$").cast(pl.String)
-    return replace(dataset, cpgs=dataset.cpgs.with_columns(names + pl.Series(np.where(concealed, " hidden", ""))))
 
 
 @contextmanager

@@ -11,17 +11,15 @@ from numpy.random import Generator
 from methylfill.core.dataset import Source
 from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import Ints, Mask
+from methylfill.core.panel import Reference
 from methylfill.core.phrases import count
 from methylfill.core.probes import without_suffixes
 from methylfill.evaluation.clock_shift import clock_neighbourhoods
 from methylfill.evaluation.options import PROTOCOLS, EvaluateOptions
 from methylfill.filling.fill import open_gaps
-from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem
 from methylfill.filling.validation.excerpt import cpgs_for, excerpt, runs_of_neighbours, samples_across
 from methylfill.filling.validation.holdout import Holdout, hold_out, hold_out_like_real_gaps
-from methylfill.formats.small_tables import read_table
-from methylfill.reference.load import load_panel
 
 # A cut drops CpGs before samples, down to these numbers.
 FEWEST_CPGS, FEWEST_SAMPLES = 5000, 32
@@ -49,8 +47,16 @@ class Experiment:
 class Protocols:
     """Each protocol is the method of its name."""
 
-    def __init__(self, whole: Problem, options: EvaluateOptions, filling: FillOptions) -> None:
-        self._whole, self._options, self._filling = whole, options, filling
+    def __init__(
+        self,
+        whole: Problem,
+        options: EvaluateOptions,
+        seed: int,
+        reference: Reference | None,
+        kept_cpgs: pl.Series | None,
+    ) -> None:
+        self._whole, self._options, self._seed = whole, options, seed
+        self._reference, self._kept_cpgs = reference, kept_cpgs
         self.notes: list[str] = []
 
     def experiments(self) -> list[Experiment]:
@@ -104,10 +110,8 @@ class Protocols:
             yield self._experiment("grid", setting, _scattered_kind(size[0]), partial(trial, size))
 
     def platform(self) -> Iterator[Experiment]:
-        assert self._options.keep_cpgs
-        listed = read_table(self._options.keep_cpgs).to_series()
-        # A plain list has no header, so its first id is read as one.
-        kept = without_suffixes(pl.concat([listed, pl.Series([listed.name])]).drop_nulls())[0]
+        assert self._kept_cpgs is not None
+        kept = without_suffixes(self._kept_cpgs)[0]
 
         def trial(kind: Source, random: Generator) -> Trial:
             truth, counted = self._cohort(Source.SPORADIC, random)
@@ -122,7 +126,7 @@ class Protocols:
 
     def _random(self, protocol: str, number: int = 0) -> Generator:
         """Its own stream for each protocol, so that asking for one more changes no other's result."""
-        return np.random.default_rng([self._filling.seed, PROTOCOLS.index(protocol), number])
+        return np.random.default_rng([self._seed, PROTOCOLS.index(protocol), number])
 
     def _experiment(self, protocol: str, setting: str, kind: Source, trial: Callable[[Generator], Trial]) -> Experiment:
         trials = (trial(self._random(protocol, repeat + 1)) for repeat in range(self._options.repeats))
@@ -145,8 +149,8 @@ class Protocols:
 
     def _like_real(self, kind: Source, random: Generator) -> Trial:
         truth, counted = self._cohort(kind, random)
-        if kind == Source.UNSHARED:
-            truth = replace(truth, panel=load_panel(self._filling.reference, truth.dataset))
+        if kind == Source.UNSHARED and self._reference:
+            truth = replace(truth, panel=self._reference.panel_for(truth.dataset))
         return Trial(truth, hold_out_like_real_gaps(truth, kind, self._options.hide, random), counted)
 
     def _block_trial(self, truth: Problem, counted: Mask, cpgs: Mask, random: Generator) -> Trial:

@@ -7,6 +7,7 @@ from methylfill.core.dataset import GAP_KINDS, Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.gaps import find_gaps
 from methylfill.core.options import flag
+from methylfill.core.panel import Reference
 from methylfill.core.phrases import count, listing
 from methylfill.core.sites import Sites
 from methylfill.evaluation.attempt import attempt
@@ -27,8 +28,17 @@ USUAL_METHODS = {
 }
 
 
-def evaluate(dataset: Dataset, options: EvaluateOptions, filling: FillOptions) -> Evaluation:
-    """`dataset` is annotated. Values that an earlier run filled in it count as gaps."""
+def evaluate(
+    dataset: Dataset,
+    options: EvaluateOptions,
+    filling: FillOptions,
+    reference: Reference | None = None,
+    kept_cpgs: pl.Series | None = None,
+) -> Evaluation:
+    """`dataset` is annotated. Values that an earlier run filled in it count as gaps.
+
+    `reference` and `kept_cpgs` are what --reference and --keep-cpgs name.
+    """
     _check_columns(dataset, options)
     notes = []
     if options.complete_truth:
@@ -36,12 +46,12 @@ def evaluate(dataset: Dataset, options: EvaluateOptions, filling: FillOptions) -
         notes.append(f"The complete cases are {count(dataset.shape[0], 'sample')} × {count(dataset.shape[1], 'CpG')}.")
     sites = Sites.of(dataset.cpgs)
     whole = Problem(dataset.with_record(stages={}), sites, find_gaps(dataset, sites), GAP_KINDS)
-    protocols = Protocols(whole, options, filling)
+    protocols = Protocols(whole, options, filling.seed, reference, kept_cpgs)
 
     rows: dict[str, list[Row]] = {name: [] for name in TABLES}
     with threadpool_limits(1):
         for experiment in protocols.experiments():
-            if tally := _conduct(experiment, options, filling):
+            if tally := _conduct(experiment, options, filling, reference):
                 for name, more in tally.tables().items():
                     rows[name] += more
             else:
@@ -75,7 +85,9 @@ def _methods(experiment: Experiment, options: EvaluateOptions, filling: FillOpti
     return list(dict.fromkeys(chosen if filling.method == DEFAULT_METHOD else [*chosen, filling.method]))
 
 
-def _conduct(experiment: Experiment, options: EvaluateOptions, filling: FillOptions) -> Tally:
+def _conduct(
+    experiment: Experiment, options: EvaluateOptions, filling: FillOptions, reference: Reference | None
+) -> Tally:
     tally = Tally(experiment, options)
     for trial in experiment.trials:
         if not trial.counted[trial.holdout.cpgs].any():
@@ -85,7 +97,7 @@ def _conduct(experiment: Experiment, options: EvaluateOptions, filling: FillOpti
             if method in tally.failures:
                 continue
             try:
-                attempts[method] = attempt(method, trial.holdout, filling)
+                attempts[method] = attempt(method, trial.holdout, filling, reference)
             except MethylfillError as fault:
                 tally.failures[method] = str(fault)
             except Exception as fault:  # One method's failure must not cost the others their results.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import groupby
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -14,18 +15,26 @@ from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import work_blocks
+from methylfill.core.panel import Panel, Reference
 from methylfill.core.parallel import thread_map
 from methylfill.core.sites import Sites
 from methylfill.filling.estimates import Estimates, record
 from methylfill.filling.options import FillOptions
-from methylfill.filling.problem import Problem, Solution
+from methylfill.filling.problem import Problem, SavedModel, Solution
 from methylfill.filling.registry import METHODS, Method
 from methylfill.filling.routing import check_routing, note_fallbacks
 from methylfill.filling.validation.check import self_check
-from methylfill.formats.model_file import read_model, write_model
-from methylfill.reference.load import check_reference, load_panel
+from methylfill.reference.load import load_panel
 
 Imputer = Callable[[Problem, FillOptions], Solution]
+
+
+class _ByName:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def panel_for(self, dataset: Dataset) -> Panel | None:
+        return load_panel(self.name, dataset)
 
 
 def fill(
@@ -33,15 +42,22 @@ def fill(
     options: FillOptions,
     kinds: Sequence[Source] = GAP_KINDS,
     *,
+    reference: Reference | EllipsisType | None = ...,
+    model: SavedModel | None = None,
+    keep_model: Callable[[SavedModel], None] | None = None,
     check: bool = True,
     solve: Imputer | None = None,
 ) -> Dataset:
-    """Fill the open gaps of these kinds in an annotated dataset. `solve` stands in for a method that ran elsewhere.
+    """Fill the open gaps of these kinds in an annotated dataset.
+
+    It opens no file: the caller loads the `reference` and `model` that the options name, and `keep_model` receives a
+    model that the method trained. `solve` stands in for a method that ran elsewhere.
 
     `record["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
     and the method's own details; `record["cells"]` counts the cells of each source.
     """
-    check_reference(options.reference)
+    if reference is ...:
+        reference = _ByName(options.reference)
     problem = pose(dataset, kinds)
     gaps = open_gaps(problem)
     plan = [
@@ -51,14 +67,18 @@ def fill(
         )
     ]
     for method, _ in plan:
-        _check_needs(method, problem.sites, options)
+        _check_needs(method, problem.sites, options, reference)
     dataset = check_routing(dataset, options, [method.name for method, _ in plan], kinds)
     if not plan:
         filled, cells = record(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
         return filled.with_record(cells=cells)
     for method, its_kinds in plan:
-        its_problem = with_evidence(replace(problem, dataset=dataset, kinds=its_kinds), method, options)
-        dataset = _run(method, solve or imputer(method), its_problem, options, gaps, check and options.self_check)
+        its_problem = with_panel(replace(problem, dataset=dataset, kinds=its_kinds, model=model), method, reference)
+        dataset, trained = _run(
+            method, solve or imputer(method), its_problem, options, gaps, check and options.self_check
+        )
+        if keep_model and trained:
+            keep_model(trained)
     return note_fallbacks(dataset)
 
 
@@ -67,12 +87,12 @@ def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
     return Problem(dataset, sites, find_gaps(dataset, sites), tuple(kinds))
 
 
-def with_evidence(problem: Problem, method: Method, options: FillOptions) -> Problem:
-    """Add what the method takes from files: a reference, or a saved model."""
-    if "reference" in method.needs or (method.takes_reference and Source.UNSHARED in problem.kinds):
-        problem = replace(problem, panel=load_panel(options.reference, problem.dataset))
-    if options.model and "model" in method.options:
-        problem = replace(problem, model=read_model(options.model))
+def with_panel(problem: Problem, method: Method, reference: Reference | None) -> Problem:
+    """Line the reference up with the dataset, if the method has a use for it."""
+    # On chrX and chrY a sample may be the only one of its sex, and so have no donor for any kind of gap.
+    without_donors = Source.UNSHARED in problem.kinds or (problem.sites.on_x | problem.sites.on_y).any()
+    if reference and ("reference" in method.needs or (method.takes_reference and without_donors)):
+        return replace(problem, panel=reference.panel_for(problem.dataset))
     return problem
 
 
@@ -95,7 +115,7 @@ def imputer(method: Method) -> Imputer:
     return solve
 
 
-def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
+def _check_needs(method: Method, sites: Sites, options: FillOptions, reference: Reference | None) -> None:
     if "positions" in method.needs and not sites.placed.any():
         raise MethylfillError(
             f"The method {method.name} needs CpG positions, and no CpG has one. Give --annotation, "
@@ -105,7 +125,7 @@ def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
         raise MethylfillError(
             f"The method {method.name} needs CpG islands, and the annotation has none. Give --islands."
         )
-    if "reference" in method.needs and options.reference == "none":
+    if "reference" in method.needs and reference is None:
         raise MethylfillError(f"The method {method.name} needs a reference. Give a panel or a matrix as --reference.")
     if options.max_error is not None and not method.gives_errors:
         raise MethylfillError(f"--max-error needs error bars, which {method.name} does not give. Use the method boost.")
@@ -113,7 +133,7 @@ def _check_needs(method: Method, sites: Sites, options: FillOptions) -> None:
 
 def _run(
     method: Method, solve: Imputer, problem: Problem, options: FillOptions, gaps: dict[Source, int], check: bool
-) -> Dataset:
+) -> tuple[Dataset, SavedModel]:
     estimates = Estimates(problem.shape)
     names = [kind.name.lower() for kind in problem.kinds]
     description = f"Filling {', '.join(names)} gaps with {method.name}"
@@ -124,8 +144,6 @@ def _run(
             advance(len(cells.values))
         checks = self_check(replace(problem, model=None), solve, options) if check and not method.gives_errors else {}
     filled, counts = record(problem, estimates, options.max_error)
-    if options.save_model and solution.model:
-        write_model(solution.model, options.save_model)
 
     stages: dict[str, Any] = dict(filled.record.get("stages", {}))
     for kind, name in zip(problem.kinds, names, strict=True):
@@ -138,4 +156,4 @@ def _run(
             **({"check": checks[name]} if name in checks else {}),
             **solution.details.get(name, {}),
         }
-    return filled.with_record(stages=stages, cells=counts)
+    return filled.with_record(stages=stages, cells=counts), solution.model

@@ -14,6 +14,8 @@ from methylfill.core.panel import Panel
 from methylfill.core.sex import MALE
 from methylfill.core.sites import Sites
 
+type SavedModel = Mapping[str, NDArray[Any]]
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -24,7 +26,7 @@ class Problem:
     gaps: Gaps
     kinds: tuple[Source, ...]  # The kinds of gap to fill.
     panel: Panel | None = None
-    model: Mapping[str, NDArray[Any]] | None = None  # One that an earlier run saved.
+    model: SavedModel | None = None  # One that an earlier run saved.
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -77,4 +79,4 @@ class Solution:
 
     cells: Iterable[Cells]
     details: dict[str, Any] = field(default_factory=dict)
-    model: dict[str, NDArray[Any]] = field(default_factory=dict)  # What --save-model stores.
+    model: SavedModel = field(default_factory=dict)  # What --save-model stores.

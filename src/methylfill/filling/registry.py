@@ -147,6 +147,7 @@ METHODS = {
         Method("methylimp", "methods.methylimp:solve", "Regression of the CpG's logit on all complete CpGs"),
     )
 }
+SHARDABLE = [name for name, method in METHODS.items() if method.shardable]
 
 
 def methods_for(kind: str) -> list[str]:

@@ -1,21 +1,30 @@
 """What the stages that fill gaps share."""
 
+from collections.abc import Collection
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from methylfill.filling.options import FillOptions
+from methylfill.annotation.options import GenomeOptions
+from methylfill.filling.options import FillOptions, option_names
+from methylfill.filling.registry import ALL_KINDS, METHODS
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Output, Stage, matrix_file
 
 MATRIX = Output("matrix", "betas.h5ad", "The filled matrix, with each cell's source and error.", "matrix")
 
 
+def unused_options(kinds: Collection[str] = ALL_KINDS, methods: Collection[str] = METHODS) -> tuple[str, ...]:
+    used = option_names(kinds, methods)
+    return tuple(declared.name for declared in fields(FillOptions) if declared.name not in used)
+
+
 def fill_dataset(job: Job, kinds: int = 3) -> None:
     """Fill the first kinds of gap (sporadic, block, unshared), where no earlier stage has."""
     from methylfill.core.dataset import GAP_KINDS
-    from methylfill.filling.fill import fill
+    from methylfill.stages.filling import fill_gaps
 
-    job.dataset = fill(job.dataset, job[FillOptions], GAP_KINDS[:kinds])
+    job.dataset = fill_gaps(job.dataset, job[FillOptions], GAP_KINDS[:kinds], job[GenomeOptions])
     job.keep(MATRIX, job.dataset)
 
 
@@ -29,6 +38,7 @@ def filling_stage(*, kinds: int, **declared: Any) -> Stage:
         work=partial(_work, kinds=kinds),
         options=(FillOptions, *LOADING),
         destinations=(matrix_file(MATRIX),),
+        unused=unused_options(ALL_KINDS[:kinds]),
         returns=MATRIX,
         **declared,
     )

@@ -1,7 +1,5 @@
 """A seeded part of a large matrix, on which a method behaves as it does on the whole."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
@@ -66,5 +64,5 @@ def excerpt(problem: Problem, samples: Ints, cpgs: Ints) -> Problem:
     assert betas is not None
     part = Dataset(betas, sheet, whole.cpgs[cpgs], source=source, depth=depth, record=whole.record)
     sites = problem.sites[cpgs]
-    panel = panel and replace(panel, betas=panel.betas[:, cpgs])
+    panel = panel and panel.at(cpgs)
     return Problem(part, sites, find_gaps(part, sites), problem.kinds, panel)

@@ -70,7 +70,6 @@ def hold_out_like_real_gaps(
         cpgs = problem.dataset.cpgs.with_columns(pl.when(pl.Series(~unplaced)).then(pl.col(columns)))
         problem = replace(problem, dataset=replace(problem.dataset, cpgs=cpgs), sites=Sites.of(cpgs))
     if problem.panel is not None and kind == Source.UNSHARED:
-        betas = problem.panel.betas
-        betas = np.where(to_lose(np.isfinite(betas).sum(axis=0) > 0), np.float32(np.nan), betas)
-        problem = replace(problem, panel=replace(problem.panel, betas=betas))
+        unreferenced = to_lose(np.isfinite(problem.panel.betas).sum(axis=0) > 0)
+        problem = replace(problem, panel=problem.panel.concealing(unreferenced))
     return hold_out(problem, kind, hidden)

@@ -1,3 +1,4 @@
+from methylfill.annotation.options import GenomeOptions
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.filling.options import FillOptions
 from methylfill.stages.job import Job
@@ -15,9 +16,9 @@ TABLES = (
 def _work(job: Job) -> None:
     import polars as pl
 
-    from methylfill.evaluation.run import evaluate
+    from methylfill.stages.evaluating import evaluate_methods
 
-    found = evaluate(job.load_annotated(), job[EvaluateOptions], job[FillOptions])
+    found = evaluate_methods(job.load_annotated(), job[EvaluateOptions], job[FillOptions], job[GenomeOptions])
     job.summarise, job.text = False, str(found)
     for output in TABLES:
         job.keep(output, getattr(found, output.name).with_columns(pl.col(pl.Float64).round(6)))
@@ -29,6 +30,7 @@ STAGE = Stage(
     order=80,
     work=_work,
     options=(EvaluateOptions, FillOptions, *LOADING),
+    unused=("max_error", "self_check", "model", "save_model"),
     destinations=(Destination("outdir", "A folder to write the tables into.", TABLES, folder=True, required=False),),
     example='methylfill.evaluate("betas.tsv", methods=["boost", "knn"]).ranking',
 )

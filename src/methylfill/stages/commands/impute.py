@@ -5,7 +5,7 @@ from methylfill.stages.stage import RunStep
 
 
 def _check(job: Job) -> None:
-    from methylfill.reference.load import check_reference
+    from methylfill.stages.filling import check_reference
 
     check_reference(job[FillOptions].reference)
 

@@ -18,7 +18,7 @@ class ShardOptions(OptionGroup):
 
 
 def _work(job: Job) -> None:
-    from methylfill.filling.shards import fill_shard
+    from methylfill.stages.shards import fill_shard
 
     job.keep(PART, partial(fill_shard, job.inputs[0], job[ShardOptions].model))
 

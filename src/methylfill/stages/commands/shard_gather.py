@@ -1,11 +1,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.core.options import OptionGroup, required
 from methylfill.filling.options import FillOptions
+from methylfill.filling.registry import SHARDABLE
 from methylfill.stages.commands.shard_fill import PART
 from methylfill.stages.commands.shard_split import MODEL
-from methylfill.stages.filling_stage import MATRIX
+from methylfill.stages.filling_stage import MATRIX, unused_options
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Stage, matrix_file
 
@@ -18,9 +20,9 @@ class GatherOptions(OptionGroup):
 
 
 def _work(job: Job) -> None:
-    from methylfill.filling.shards import gather
+    from methylfill.stages.shards import gather
 
-    job.dataset = gather(job.load_annotated(), job[FillOptions], job[GatherOptions].parts)
+    job.dataset = gather(job.load_annotated(), job[FillOptions], job[GatherOptions].parts, job[GenomeOptions])
     job.keep(MATRIX, job.dataset)
 
 
@@ -30,6 +32,7 @@ STAGE = Stage(
     order=122,
     work=_work,
     options=(GatherOptions, FillOptions, *LOADING),
+    unused=unused_options(methods=SHARDABLE),
     destinations=(matrix_file(MATRIX),),
     returns=MATRIX,
     example='methylfill.shard_gather("betas.h5ad", parts="shards").write("filled.h5ad")',

@@ -6,7 +6,7 @@ COHORT = Output("cohort", "*.*", "The betas with gaps and without, their sample 
 
 
 def _work(job: Job) -> None:
-    from methylfill.simulation.write import write_cohort
+    from methylfill.stages.simulating import write_cohort
 
     outdir = job.places["outdir"]
     job.text = "\n".join(str(outdir / name) for name in write_cohort(job[SimulateOptions], outdir))
