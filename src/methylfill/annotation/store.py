@@ -79,7 +79,7 @@ class Store:
         def make(scratch: Path) -> Entry:
             path = scratch / resource.name
             download([str(copies[0]) if copies else remote], path, resource.sha256)
-            return resource.tabulate(_read_r_file(path)), [describe(path)]
+            return resource.tabulate(_parse(path)), [describe(path)]
 
         stem = f"{RESOURCES}/{Path(resource.name).stem}.{resource.sha256[:8]}.v{resource.version}"
         entry = self._entry(stem, make, bool(copies) or (self.may_download and not self.has_local_mirror))
@@ -140,7 +140,9 @@ class Store:
         return islands.table, [describe(path) | {"name": address.rpartition("/")[2]}]
 
 
-def _read_r_file(path: Path) -> object:
+def _parse(path: Path) -> object:
+    if path.suffix == ".csv":
+        return pl.read_csv(path, infer_schema=False, glob=False)
     import rdata
 
     with warnings.catch_warnings(action="ignore"):  # Of R classes that have no equal in Python.

@@ -106,6 +106,14 @@ class ClockSitesRecord(TypedDict):
     sites: dict[str, list[Any]]  # By column.
 
 
+class ScoringRecord(TypedDict):
+    """How the clocks were scored."""
+
+    reference: str  # That which filled their absent CpGs.
+    preprocessing: dict[str, list[str]]  # By clock. Samples may differ, where a step was left out for some.
+    downloads: list[FileRecord]
+
+
 class Record(TypedDict, total=False):
     inputs: list[InputRecord]
     min_depth: int
@@ -117,6 +125,7 @@ class Record(TypedDict, total=False):
     stages: dict[str, FillingRecord]  # By kind of gap.
     cells: dict[str, int]  # By source.
     clock_sites: ClockSitesRecord
+    scoring: ScoringRecord
     panel: PanelRecord
     simulated: OptionValues
     notices: list[Notice]

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Resource:
-    """An R file at a pinned commit. Parsing one takes seconds, so it is kept as the table that `tabulate` makes."""
+    """An R or CSV file at a pinned commit. Parsing can take seconds, so it is kept as the table that `tabulate` makes."""
 
     url: str
     sha256: str
-    tabulate: Callable[[Any], pl.DataFrame]  # From the .rds file's object, or the .rda file's objects by name.
+    tabulate: Callable[[Any], pl.DataFrame]  # From an .rds file's object, an .rda's objects by name, or a CSV's text.
     version: int = 1  # Raise it when `tabulate` changes, so that the tables kept before are not used.
 
     @property
