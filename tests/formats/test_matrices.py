@@ -280,7 +280,7 @@ def test_gdc_files_keep_their_first_probe_and_take_their_names_from_the_file(sav
     datasets = read_inputs([tmp_path / "gdc"], ReadOptions())
     assert [dataset.samples["sample_id"].item() for dataset in datasets] == ["a1", "b2", "c3"]
     assert_allclose([dataset.betas[0] for dataset in datasets], [[0.25, 0.9], [np.nan, 0.9], [np.nan, 0.9]])
-    assert "MANIFEST.txt and annotation.tsv" in notices(datasets[0])
+    assert "MANIFEST.txt, annotation.tsv" in notices(datasets[0])
     save("", "gdc/d4/d4.methylation_array.sesame.level3betas.txt")
     with pytest.raises(MethylfillError, match=r"d4.*empty"):
         read_inputs([tmp_path / "gdc"], ReadOptions())

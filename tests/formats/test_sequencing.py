@@ -193,7 +193,7 @@ def test_a_report_replaces_its_coverage_file_even_under_another_name(read, save,
     save(rows(COV), "results/bismark/methylation_calls/methylation_coverage/lane7_bismark_bt2.bismark.cov")
     save(rows(REPORT), "results/bismark/coverage2cytosine/reports/liver.CpG_report.txt")
     save(TRACK + rows(DACKEL), "results/other.bedGraph")
-    assert read(tmp_path / "results").samples["sample_id"].to_list() == ["other", "liver"]
+    assert read(tmp_path / "results").samples["sample_id"].to_list() == ["liver", "other"]
 
 
 def test_inputs_keep_their_order_and_their_names_must_differ(save):

@@ -48,8 +48,8 @@ def _worksheet[F: InputFile](source: F, marker: str) -> F:
 def unwrap[F: InputFile](source: F, marker: str = MATRIX_CELL) -> F:
     """Refuse what cannot be read, with the remedy. Of a workbook, take the first sheet with a cell like `marker`."""
     for magic, message in REFUSED.items():
-        if source.head.startswith(magic):
+        if source.magic.startswith(magic):
             raise source.error(message)
-    if source.head[257:262] == b"ustar":
+    if source.magic[257:262] == b"ustar":
         raise source.error("this is a tar archive. Unpack it, and give the folder.")
-    return _worksheet(source, marker) if source.head.startswith(WORKBOOKS) else source
+    return _worksheet(source, marker) if source.magic.startswith(WORKBOOKS) else source

@@ -3,102 +3,114 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from methylfill.core.errors import MethylfillError
-from methylfill.formats.containers import HDF5, PARQUET, unwrap
-from methylfill.formats.naming import sample_name
+from methylfill.core.phrases import listing
+from methylfill.formats.containers import unwrap
+from methylfill.formats.earlier_results import earlier_results
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.reader import DataFile
-from methylfill.formats.registry import format_of
-from methylfill.text.input_file import InputFile
+from methylfill.formats.registry import Format, binary_format_of, format_of
 from methylfill.text.layout import COMMENT
 
-# Calls as pipelines name them, the best first: a report knows each call's strand, and a merged file its CpG.
-BEST_FIRST = [
-    re.compile(pattern + r"(\.gz)?$", re.IGNORECASE)
-    for pattern in (
-        r"\.CpG_report\.txt",
-        r"merged_CpG_evidence\.cov",
-        r"(?<!\.GpC)(?<!\.zero)\.cov",
-        r"\.zero\.cov",
-        r"_CpG\.bedGraph",
-        r"_CpG\.targeted\.bedGraph",
-        r"(?<!_CH[GH])\.methylKit",
-        r"\.CX_report\.txt",
-    )
-]
-# What those pipelines write beside the calls.
-BY_PRODUCTS = re.compile(
-    r"(_CH[GH](\.targeted)?\.(bedGraph|methylKit)|\.GpC\.cov|(GpC_report|_report|_summary|M-bias|\.mbias|stats?)\.txt)(\.gz)?$"
-    r"|^C(pG|HG|HH)_(context|C?T?O[TB])_|^Non_CpG_",
-    re.IGNORECASE,
-)
 OTHER_FOLDERS = {"fastqc", "multiqc", "pipeline_info", "qualimap", "preseq", "trimgalore", "logs", "reference_genome"}
+_PACKED = r"(\.(gz|bgz|bz2|xz|zst))?$"
+# Not opened at all: reads, indices, pictures, pages, code, backups and the statistics of pipelines.
+NEVER_DATA = re.compile(
+    r"(\.([sb]am|cram|[bc]r?ai|csi|tbi|f(ast)?[aq]|fai|[vb]cf|bw|bigwig|bpm|sdf|jpe?g|png|tiff?|svg|pdf|html?|xml|json"
+    r"|ya?ml|md5?|log|py|r|rmd|sh|nf|ipynb|npz|docx?|pptx?|bak|orig)|~"
+    r"|(?<!CpG)(?<!CX)_report\.txt|(_summary|M-bias|\.mbias|stats?)\.txt)" + _PACKED,
+    re.IGNORECASE,
+)
+# A fault in a file of such a name is an error, since skipping it would lose a sample.
 DATA_NAME = re.compile(
-    r"(^[^.]+|\.(tsv|csv|txt|tab|tabular|dat|xlsx?|parquet|h5ad|bed|bedmethyl|bedgraph|cytosineReport))(\.(gz|bz2|xz))?$",
+    r"(^[^.]+|\.(tsv|csv|txt|tab|tabular|dat|xlsx?|parquet|h5ad|bed|bedmethyl|bedgraph|bdg|cov|methylkit|cytosineReport"
+    r"|cgmap|counts|meth|sym|idat))" + _PACKED,
     re.IGNORECASE,
 )
 
 
-def _files(folder: Path) -> Iterator[Path]:
+@dataclass(frozen=True)
+class FolderContents:
+    chosen: list[DataFile]
+    passed_over: list[Path]  # Those that might have been data come first.
+
+
+def _walk(folder: Path, unopened: list[Path]) -> Iterator[Path]:
     def fail(fault: OSError) -> None:
         raise MethylfillError(f"{fault.filename}: cannot be read: {fault.strerror}. Check its permissions.")
 
     seen = set()
     for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
-        if (real := os.path.realpath(parent)) in seen:
+        is_task = ".command.run" in names and bool(seen)  # Nextflow's work folder has copies of inputs and results.
+        if is_task or (real := os.path.realpath(parent)) in seen:
+            unopened += [Path(parent)] * is_task
             folders.clear()
             continue
         seen.add(real)
+        unopened += [Path(parent, name) for name in sorted(OTHER_FOLDERS.intersection(folders))]
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in OTHER_FOLDERS)
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        for name in sorted(names):
+            if NEVER_DATA.search(name):
+                unopened.append(Path(parent, name))
+            elif not name.startswith((".", "~$")):
+                yield Path(parent, name)
 
 
-def _best_calls(paths: list[Path]) -> list[Path]:
-    """For each sample, its files of the best kind. Two of one kind are left to fail as samples of one name."""
-    kinds: dict[str, dict[tuple[int, bool], list[Path]]] = defaultdict(lambda: defaultdict(list))
-    for path in paths:
-        rank = next((rank for rank, pattern in enumerate(BEST_FIRST) if pattern.search(path.name)), None)
-        if rank is not None:
-            kinds[sample_name(InputFile(path))][rank, "dedup" not in path.name].append(path)
-    best = [path for _, found in sorted(kinds.items()) for path in found[min(found)]]
-    # methylseq names a report after the sample, and the coverage file that it was made from after the reads.
-    reports = [path for path in best if "coverage2cytosine" in path.parts]
-    if len(reports) == sum("methylation_coverage" in path.parts for path in paths):
-        return [path for path in best if "methylation_coverage" not in path.parts]
-    return best
+def _has_only_comments(file: DataFile) -> bool:
+    return file.encoding is None or not any(line.strip() and not COMMENT.match(line) for line in file.lines())
 
 
-def _holds_data(file: DataFile) -> bool:
-    """A damaged or empty file is an error here too: skipping it would lose a sample."""
-    file = unwrap(file)
-    if not file.head.startswith((HDF5, PARQUET)) and (
-        file.encoding is None or not any(line.strip() and not COMMENT.match(line) for line in file.lines())
-    ):
-        return False
-    return format_of(file, ReadOptions(coordinates="one-based")).reader.holds_values(file)
+def _format_if_data(file: DataFile, options: ReadOptions) -> Format | None:
+    named_as_data = DATA_NAME.search(file.path.name)
+    if not named_as_data and not (file.path.is_file() and file.magic.strip()):  # A damaged archive fails even so.
+        return None
+    try:
+        file = unwrap(file)
+        known = binary_format_of(file, options)
+        if known is None and not _has_only_comments(file):
+            known = format_of(file, options)
+        return known if known and known.reader.holds_values(file) else None
+    except MethylfillError:
+        if named_as_data:
+            raise
+        return None
 
 
-def data_files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files to read, and those that might have been data but are not."""
-    paths = list(_files(folder))
-    calls = _best_calls(paths)
-    called = {
-        sample_name(InputFile(path)) for path in paths if any(pattern.search(path.name) for pattern in BEST_FIRST)
-    }
-    rest = [path for path in paths if DATA_NAME.search(path.name)]
-    rest = [path for path in rest if not any(pattern.search(path.name) for pattern in BEST_FIRST)]
-    rest = [path for path in rest if not (calls and BY_PRODUCTS.search(path.name))]
-    rest = [path for path in rest if ".bedgraph" not in path.name.lower() or sample_name(InputFile(path)) not in called]
-    is_data = {path: _holds_data(DataFile(path)) for path in rest}
-    chosen = [path for path in rest if is_data[path]] + calls
+def search_folder(folder: Path, names: Mapping[Path, str], options: ReadOptions) -> FolderContents:
+    """`names` has what the user calls some of the files."""
+    unopened: list[Path] = []
+    paths = [path for path in _walk(folder, unopened) if not _is_option(path, options)]
+    results, result_matrices = earlier_results(paths)
+    chosen = _choose([path for path in paths if path not in results], names, options)
+    chosen = chosen or _choose(result_matrices, names, options)  # With nothing else there, a result is what was meant.
+    read = {file.path for file in chosen}
+    passed_over = [path for path in paths if path not in read] + unopened
     if not chosen:
-        for idat in (path for path in paths if ".idat" in path.name.lower()):
-            unwrap(InputFile(idat))
+        seen = listing(str(path.relative_to(folder)) for path in passed_over)
         raise MethylfillError(
             f"{folder}: this folder has no file of methylation values with probe ids or positions. "
-            "Name the files themselves, or check the path."
+            f"Name a file itself to learn why it is not read, or check the path. It holds {seen or 'nothing'}."
         )
-    return chosen, [path for path in rest if not is_data[path] and path.parent == folder]
+    return FolderContents(chosen, passed_over)
+
+
+def _is_option(path: Path, options: ReadOptions) -> bool:
+    """The sample sheet, say, which is read as that."""
+    return path.exists() and any(used.exists() and path.samefile(used) for used in options.paths())
+
+
+def _choose(paths: list[Path], names: Mapping[Path, str], options: ReadOptions) -> list[DataFile]:
+    """Files that are each a dataset keep their order, and those of a format that reads several at once follow."""
+    found: dict[Format, list[DataFile]] = defaultdict(list)
+    alone = []
+    for path in paths:
+        file = DataFile(path, names.get(path.absolute()))
+        if known := _format_if_data(file, options):
+            (found[known] if known.reader.choose else alone).append(file)
+    return alone + [
+        file for known, files in found.items() if known.reader.choose for file in known.reader.choose(files, options)
+    ]

@@ -27,7 +27,7 @@ def _text_holds_values(file: DataFile) -> bool:
     return has_probe_values(file.layout.names or [""] * file.layout.width, file.layout.cells)
 
 
-ANNDATA = Reader(lambda file, _: file.head.startswith(HDF5), each_file(read_anndata_file))
-PARQUET_MATRIX = Reader(lambda file, _: file.head.startswith(PARQUET), each_file(read_parquet), _parquet_holds_values)
+ANNDATA = Reader(lambda file, _: file.magic.startswith(HDF5), each_file(read_anndata_file))
+PARQUET_MATRIX = Reader(lambda file, _: file.magic.startswith(PARQUET), each_file(read_parquet), _parquet_holds_values)
 SERIES_MATRIX = Reader(lambda file, _: is_series_matrix(file), each_file(read_series_matrix))
 TEXT_MATRIX = Reader(lambda file, _: True, each_file(_read_text), _text_holds_values)

@@ -7,13 +7,19 @@ from pathlib import Path
 from methylfill.core.errors import MethylfillError
 from methylfill.text.input_file import InputFile
 
-_EXTENSIONS = r"gz|bz2|xz|txt|tsv|csv|dat|tabular|xlsx?|parquet|cov|bed|bedgraph|bedmethyl|methylkit|bismark|zero|bam"
-_STEPS = r"deduplicated|markdups?|sorted|targeted|nome|cpg|cpg_report|cx_report|cytosinereport|merged_cpg_evidence"
+_EXTENSIONS = (
+    r"gz|bgz|bz2|xz|zst|txt|tsv|csv|dat|tabular|xlsx?|parquet|cov|bed|bedgraph|bdg|bedmethyl|methylkit|bismark|zero|bam"
+    r"|cgmap|atcgmap|counts|meth|sym|allc|rds"
+)
+_STEPS = (
+    r"deduplicated|markdups?|sorted|targeted|nome|cpg|cpg_report|cx_report|cytosinereport|merged_cpg_evidence"
+    r"|mergecg|combined|total\.(model|count)|mincov\d+|rastair_call|rastair_methylkit"
+)
 # What each step of a pipeline appends to the name, last step first.
 SUFFIXES = [
     re.compile(pattern + "$", re.IGNORECASE)
     for pattern in (
-        rf"(\.({_EXTENSIONS}|{_STEPS}|methylation_array|sesame|level3betas|pileup)|_cpg(?=\.))+",
+        rf"(\.({_EXTENSIONS}|{_STEPS}|methylation_array|sesame|level3betas|pileup)|_(cpg|rastair_call|rastair_methylkit)(?=\.))+",
         r"(\.f(ast)?q(\.gz)?)?(_R?1_val_1|_val_1|_trimmed|_R1(?=.*_pe))?_bismark(_bt2|_hisat2|_mm2)?(_pe|_se)?",
     )
 ]

@@ -15,7 +15,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.phrases import listing
 from methylfill.formats.containers import unwrap
-from methylfill.formats.folders import data_files
+from methylfill.formats.folders import search_folder
 from methylfill.formats.h5ad.anndata import read_anndata
 from methylfill.formats.matrices.columns import BETA
 from methylfill.formats.matrices.frames import read_frame
@@ -23,6 +23,8 @@ from methylfill.formats.naming import read_names, sample_name
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.reader import DataFile, ManifestLookup, Reading
 from methylfill.formats.registry import format_of
+
+MOST_LISTED = 200
 
 
 @contextmanager
@@ -68,17 +70,23 @@ def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
 
 def read_inputs(paths: Sequence[Path], options: ReadOptions, manifest: ManifestLookup | None = None) -> list[Dataset]:
     """A dataset for each matrix, and one for each run of sequencing files. Folders are searched."""
-    names, sources, skipped = read_names(options.names), [], []
+    names, sources, passed_over = read_names(options.names), [], []
     for path in paths:
-        files, others = data_files(path) if path.is_dir() else ([path], [])
-        sources += [DataFile(file, names.get(file.absolute())) for file in files]
-        skipped += [file.name for file in others if not any(file.samefile(used) for used in options.paths())]
+        if path.is_dir():
+            contents = search_folder(path, names, options)
+            sources += contents.chosen
+            passed_over += [other.relative_to(path).as_posix() + "/" * other.is_dir() for other in contents.passed_over]
+        else:
+            sources.append(DataFile(path, names.get(path.absolute())))
     if not sources:
         raise MethylfillError("There is nothing to read. Give at least one file or folder.")
     with _room_to_work():
         datasets = _read(sources, Reading(options, manifest))
-    if skipped:
-        message = f"Not read from the folder, as holding no methylation values: {listing(skipped)}."
+    if passed_over:
+        message = (
+            "Passed over in the folder, as holding no methylation values, being an earlier result or repeating a "
+            f"sample's better file: {listing(passed_over, MOST_LISTED)}."
+        )
         datasets[0] = datasets[0].with_notice("skipped-files", message, "info")
     return datasets
 

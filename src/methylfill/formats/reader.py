@@ -42,8 +42,8 @@ class Reader:
     read: ReadFiles  # Gets each run of neighbouring inputs of this format at once.
     # In a folder: whether a file of this format is data, and not a sample sheet or the like,
     holds_values: Callable[[DataFile], bool] = lambda file: True
-    # and which of those to read, where a pipeline leaves several for one sample.
-    choose: Callable[[Sequence[DataFile]], list[DataFile]] = list
+    # and, for a format whose files belong together, which of them to read.
+    choose: Callable[[Sequence[DataFile], ReadOptions], list[DataFile]] | None = None
 
 
 def each_file(read: Callable[[DataFile, ReadOptions], Dataset]) -> ReadFiles:

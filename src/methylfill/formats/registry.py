@@ -20,6 +20,7 @@ class Format:
     reader_at: str  # "module:name" of its Reader.
     writer_at: str | None = None  # "module:name" of its Writer.
     extensions: tuple[str, ...] = ()  # Those of an output that choose the writer.
+    is_text: bool = False
     holds_tables: bool = True  # Whether it can be written with any one layer, or any other table.
 
     @property
@@ -41,14 +42,18 @@ TEXT_EXTENSIONS = (".tsv", ".tsv.gz", ".csv", ".csv.gz", ".txt", ".txt.gz")
 FORMATS = [
     Format("AnnData", f"{_MATRICES}:ANNDATA", f"{_WRITE}:write_every_layer", (".h5ad",), holds_tables=False),
     Format("Parquet", f"{_MATRICES}:PARQUET_MATRIX", f"{_WRITE}:write_layer", (".parquet",)),
-    Format("GEO series matrix", f"{_MATRICES}:SERIES_MATRIX"),
-    Format("sequencing calls", "methylfill.formats.sequencing.reader:CALLS"),
-    Format("text matrix", f"{_MATRICES}:TEXT_MATRIX", f"{_WRITE}:write_layer", TEXT_EXTENSIONS),
+    Format("GEO series matrix", f"{_MATRICES}:SERIES_MATRIX", is_text=True),
+    Format("sequencing calls", "methylfill.formats.sequencing.reader:CALLS", is_text=True),
+    Format("text matrix", f"{_MATRICES}:TEXT_MATRIX", f"{_WRITE}:write_layer", TEXT_EXTENSIONS, is_text=True),
 ]
 
 
 def format_of(file: DataFile, options: ReadOptions) -> Format:
     return next(known for known in FORMATS if known.reader.recognise(file, options))
+
+
+def binary_format_of(file: DataFile, options: ReadOptions) -> Format | None:
+    return next((known for known in FORMATS if not known.is_text and known.reader.recognise(file, options)), None)
 
 
 def writable(*, tables: bool = False) -> dict[str, Format]:

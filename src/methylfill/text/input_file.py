@@ -68,7 +68,7 @@ class InputFile:
         with ExitStack() as stack:
             try:
                 # By its descriptor: xopen would trust the extension of a file that has a name.
-                raw = stack.enter_context(open(os.open(self.path, os.O_RDONLY), "rb"))
+                raw = stack.enter_context(os.fdopen(os.open(self.path, os.O_RDONLY), "rb"))
             except OSError as fault:
                 raise self.error(f"cannot be read: {fault.strerror}. Check the path and its permissions.") from fault
             yield stack.enter_context(xopen(raw, "rb", threads=0))

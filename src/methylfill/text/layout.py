@@ -16,7 +16,7 @@ from methylfill.text.numbers import MISSING, is_fraction, is_number
 
 PROBE_ID = re.compile(
     r"((cg|CG)\d{5,}|rs\d{3,}|ch\.\w+\.\d+[FR]?|ctl_\S+|nv-\S+|(mu|rp|uk)\d{6,})(_\w+)?"
-    r"|(chr[\w.]+|\d\d?|[XY]|MT):\d+|chr(\d+|[XYM])[._]\d+"
+    r"|(chr[\w.]+|\d\d?|[XY]|MT):\d+(-\d+|:[+-]:CpGx?)?|chr(\d+|[XYM])([._]\d+){1,2}"
 )
 COMMENT = re.compile(r'"?(#|!(?i:series|sample)_|```|track\s+\w+=|browser\s|sep=.\s*$)')
 HEAD_ROWS, HEAD_CHARACTERS, MOST_COMMENTS = 200, 1 << 17, 20_000

@@ -24,14 +24,13 @@ from methylfill.core.spool import Piece, Spool
 from methylfill.formats.matrices.columns import check_names
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.sequencing.calls import Calls
+from methylfill.formats.sequencing.spacing import TOO_CLOSE, Spacing, in_odd_runs, is_crowded, one_base_apart
 from methylfill.formats.sequencing.strands import Positions, by_genome, by_neighbours, distinct, read_genome
 
 Notes = dict[str, str]
 Totals = NDArray[np.number[Any]]
 
 LEAST_KEPT = 0.05  # Of a file's covered sites, after the depth cut.
-# Among CpG calls, under 1% lie in odd runs of three or more; among calls at every cytosine, 10 to 20% do.
-MOST_IN_ODD_RUNS, ENOUGH_TO_JUDGE = 0.08, 1000
 MOST_OFF_CYTOSINES = 0.1  # On the wrong genome, nearly half of the calls are.
 DEEPEST = np.iinfo(np.uint16).max
 
@@ -52,15 +51,19 @@ class _Chromosome:
     columns: Piece  # and the index of each one's site, or -1.
 
 
-def _load(calls: Calls, spool: Spool) -> _File:
-    file, source, rows = _File(calls), calls.layout.source, 0
+def _load(calls: Calls, spool: Spool, check_context: bool) -> _File:
+    file, source, rows, spacing = _File(calls), calls.table.source, 0, Spacing(calls.stranded)
     with progress.step(f"Reading {source.file_name}"):
         for chrom, pos, counts in calls.read():
             file.runs[chrom].append((spool.keep(pos), spool.keep(counts)))
             rows += len(pos)
             check_size(source.label, sites=rows)
+            if check_context and not calls.names_contexts:
+                spacing.add(pos, counts)
     if not rows:
-        raise source.error("no CpG in it has any reads. Check the step that made the file.")
+        raise source.error(calls.if_empty)
+    if spacing.too_close():
+        raise source.error(TOO_CLOSE)
     return file
 
 
@@ -86,13 +89,10 @@ def _place_by_neighbours(label: str, files: Sequence[_File], spool: Spool) -> tu
         sites, odd = by_neighbours(calls, known)
         placed[chrom] = _chromosome(calls, sites, spool)
         total, unresolved = total + len(calls), unresolved + int(odd.sum())
-        # No two CpGs start one base apart.
-        crowded += int(odd[odd > 1].sum()) + int(np.count_nonzero(np.diff(known) == 1))
-    if total >= ENOUGH_TO_JUDGE and crowded > MOST_IN_ODD_RUNS * total:
-        raise MethylfillError(
-            f"{label}: the calls lie too close together to be at CpGs only. Call the CpG context alone (Bismark "
-            "without --CX, modkit with --cpg), or give the genome as --fasta to keep only the CpGs."
-        )
+        crowded += in_odd_runs(odd) + one_base_apart(known)
+    # Shallow files show their spacing only together, and so do files that count from different bases.
+    if is_crowded(crowded, total):
+        raise MethylfillError(f"{label}: {TOO_CLOSE}")
     note = (
         f"{count(unresolved, 'call')} ({percent(unresolved / total)}) in {label} had no partner to show the strand. "
         "Those on the minus strand stand one base after their CpG; give --fasta to place them exactly."
@@ -111,7 +111,8 @@ def _place_by_genome(
         total, kept, astray = total + len(calls), kept + int(np.count_nonzero(sites)), astray + off_cytosines
     if not kept or astray > MOST_OFF_CYTOSINES * total:
         raise MethylfillError(
-            f"{fasta}: the calls of {label} are not at this genome's CpGs. Give the one the reads were aligned to."
+            f"{fasta}: the calls of {label} are not at this genome's CpGs. Give the one the reads were aligned to. "
+            "For a report that Bismark wrote with --zero_based, give --coordinates zero-based."
         )
     notes = {}
     if kept < total:
@@ -153,7 +154,7 @@ def _grids(
 ) -> tuple[Grid, Grid]:
     edges = np.cumsum([0, *(placed[chrom].sites.shape[0] for chrom in order)]).tolist()
     shape = sum(len(file.calls.samples) for file in files), edges[-1]
-    check_size(files[0].calls.layout.source.label, *shape)
+    check_size(files[0].calls.table.source.label, *shape)
     betas, depth, first = allocate(shape, np.float32, np.nan), allocate(shape, np.uint16), 0
     for file in files:
         covered = kept = 0
@@ -167,7 +168,7 @@ def _grids(
                 depth[cells] = np.minimum(total, DEEPEST).astype(np.uint16)[None]
                 covered, kept = covered + int(np.count_nonzero(total)), kept + int(np.count_nonzero(deep))
         if kept < LEAST_KEPT * covered:
-            raise file.calls.layout.source.error(
+            raise file.calls.table.source.error(
                 f"only {kept:,} of its {count(covered, 'covered site')} have {min_depth} reads or more, so the depth "
                 "cut would discard nearly everything. For single cells or shallow sequencing, give --min-depth 1."
             )
@@ -175,13 +176,27 @@ def _grids(
     return betas, depth
 
 
+def _refuse_namesakes(inputs: Sequence[Calls]) -> None:
+    files = defaultdict(list)
+    for calls in inputs:
+        for name in calls.samples:
+            files[name].append(calls.table.source.label)
+    for name, labels in files.items():
+        if len(labels) > 1:
+            raise MethylfillError(
+                f"{listing(labels)}: more than one sample is named {name}, after its file. Rename the files, give "
+                "each a name with --names, or give only one if they are the same sample."
+            )
+
+
 def read_sequencing(inputs: Sequence[Calls], options: ReadOptions) -> Dataset:
     """The sites are those that any of the files covers, in the order of the genome."""
-    label = listing([calls.layout.source.file_name for calls in inputs], 3)
+    label = listing([calls.table.source.file_name for calls in inputs], 3)
     names = [name for calls in inputs for name in calls.samples]
+    _refuse_namesakes(inputs)
     check_names(label, names)
     with Spool(grid.MEMORY_CELLS) as spool:
-        files = [_load(calls, spool) for calls in inputs]
+        files = [_load(calls, spool, check_context=not options.fasta) for calls in inputs]
         if options.fasta:
             placed, notes = _place_by_genome(label, files, spool, options.fasta)
         else:
@@ -190,7 +205,7 @@ def read_sequencing(inputs: Sequence[Calls], options: ReadOptions) -> Dataset:
         betas, depth = _grids(files, placed, order, options.min_depth)
         cpgs = _cpgs(placed, order)
     described: list[InputRecord] = [
-        {"file": calls.layout.source.file_name, "format": calls.form, "samples": len(calls.samples)} for calls in inputs
+        {"file": calls.table.source.file_name, "format": calls.form, "samples": len(calls.samples)} for calls in inputs
     ]
     samples = pl.DataFrame({"sample_id": names, "platform": SEQUENCING})
     dataset = Dataset(betas, samples, cpgs, depth=depth, record={"inputs": described, "min_depth": options.min_depth})

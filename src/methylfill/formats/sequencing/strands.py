@@ -30,6 +30,12 @@ def _among(positions: Positions, known: Positions) -> Mask:
     return np.asarray(np.append(known, np.int32(-1))[np.searchsorted(known, positions)] == positions)
 
 
+def unbroken_runs(calls: Positions) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each run of consecutive positions starts among sorted calls, and its length."""
+    starts = np.flatnonzero(np.diff(calls, prepend=np.int32(-2)) != 1)
+    return starts, np.diff(starts, append=len(calls))
+
+
 def by_neighbours(calls: Positions, known: Positions) -> tuple[Positions, NDArray[np.intp]]:
     """The site of each sorted call, and the lengths of the unresolved runs, whose calls stay where they are.
 
@@ -40,8 +46,7 @@ def by_neighbours(calls: Positions, known: Positions) -> tuple[Positions, NDArra
         minus = _among(calls - 1, known)
         sites, rest = calls - minus, ~minus & ~_among(calls, known)
     open_calls = calls[rest]
-    starts = np.flatnonzero(np.diff(open_calls, prepend=np.int32(-2)) != 1)
-    lengths = np.diff(starts, append=len(open_calls))
+    starts, lengths = unbroken_runs(open_calls)
     offsets = np.arange(len(open_calls), dtype=np.int32) - np.repeat(starts.astype(np.int32), lengths)
     even = lengths % 2 == 0
     sites[rest] = open_calls - (offsets & np.repeat(even, lengths))
