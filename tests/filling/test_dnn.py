@@ -1,5 +1,7 @@
 """morel-dnn: what it learns, and its saved networks."""
 
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -36,6 +38,17 @@ def test_it_learns_a_bend_that_no_linear_model_can():
     betas[1::2, :300] = np.nan
     assert mae(filled(on_platforms(betas, 2), "morel-dnn"), truth, betas) < 0.003
     assert mae(filled(on_platforms(betas, 2), "morel-svr"), truth, betas) > 0.05
+
+
+def test_loading_keras_leaves_the_callers_choice_of_backend():
+    script = """
+import os
+from methylfill.filling.methods.morel.training import keras
+print(keras.backend.backend(), os.environ["KERAS_BACKEND"], "PJRT_NPROC" in os.environ)
+"""
+    environment = os.environ | {"KERAS_BACKEND": "torch"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["jax", "torch", "False"]
 
 
 def test_the_seed_matters(trained):

@@ -47,6 +47,13 @@ class Method:
     gives_errors: bool = False  # Whether it gives standard errors, and so checks itself on held-out cells.
     takes_reference: bool = False  # Whether it draws on a reference where other samples cannot help.
     shardable: bool = False
+    wording: tuple[str, str] | None = None  # For a paper's methods section, and what to add where CpGs have positions.
+
+    def describe(self, *, with_positions: bool) -> str:
+        """As a phrase within a sentence."""
+        if self.wording is None:
+            return self.summary[0].lower() + self.summary[1:]
+        return " ".join(self.wording) if with_positions else self.wording[0]
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -79,6 +86,11 @@ METHODS = {
             gives_errors=True,
             takes_reference=True,
             shardable=True,
+            wording=(
+                "a linear estimate from the other samples or a reference where these have the CpG, corrected by a "
+                "small neural network trained on the study's own measured values",
+                "that also reads neighbouring CpGs",
+            ),
         ),
         Method(
             "osmi",

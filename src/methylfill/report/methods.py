@@ -14,10 +14,6 @@ WHERE = {
     "block": "at CpGs that only other platforms measure",
     "unshared": "at CpGs that no sample measured",
 }
-BOOST = (
-    "a linear estimate from the other samples or a reference where these have the CpG, corrected "
-    "by a small neural network trained on the study's own measured values"
-)
 
 
 @dataclass
@@ -80,9 +76,9 @@ def _filling(quality: Quality, filling: Filling, methods: Methods, explain: bool
     stage, method = dataset.record["stages"][filling.kind], METHODS.get(filling.method)
     details = []
     if method and explain:
-        boost = BOOST + (" that also reads neighbouring CpGs" if quality.sites.placed.any() else "")
-        details.append(boost if method.name == "boost" else method.summary[0].lower() + method.summary[1:])
-    if reference := stage.get("reference") if filling.kind == "unshared" or filling.method != "boost" else None:
+        details.append(method.describe(with_positions=bool(quality.sites.placed.any())))
+    as_last_resort = method and method.takes_reference and filling.kind != "unshared"
+    if (reference := stage.get("reference")) and not as_last_resort:
         details.append(f"reference: {reference['name']}")
     if explain:
         details.append(f"seed {stage['seed']}")

@@ -1,7 +1,8 @@
 """Train the MOREL network with Keras on JAX. Importing this module imports both."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -13,12 +14,27 @@ from methylfill.core.parallel import thread_map
 from methylfill.filling.method_options import NetworkOptions
 from methylfill.filling.methods.morel.network import Network
 
-# Both are read once, on first use. XLA's sums depend on the size of its pool, so each network gets one thread.
-os.environ["KERAS_BACKEND"] = "jax"
-os.environ["PJRT_NPROC"] = "1"
 
-import jax
-import keras
+@contextmanager
+def _environment(**values: str) -> Iterator[None]:
+    """Set variables for a moment only: the caller's program, and what it starts, must not inherit them."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+# Keras reads its variable on import, and JAX on first use. XLA's sums depend on the size of its pool, so each network
+# gets one thread.
+with _environment(KERAS_BACKEND="jax", PJRT_NPROC="1"):
+    import jax
+    import keras
+
+    CPU = jax.devices("cpu")[0]
 
 # For up to 16 inputs. Adam moves every weight by about this much, so a wider network takes smaller steps.
 LEARNING_RATE = 0.03
@@ -41,10 +57,6 @@ def train_all(examples: Iterable[tuple[Floats, Floats]], options: NetworkOptions
     return list(thread_map(lambda job: _train(*job, options), jobs))
 
 
-def _on_cpu() -> Any:
-    return jax.default_device(jax.devices("cpu")[0])
-
-
 def _width(inputs: int, outputs: int) -> int:
     return (inputs + outputs) // 2 + 1
 
@@ -60,7 +72,7 @@ def _trainer(inputs: int, outputs: int) -> tuple[Callable[..., Any], list[Any]]:
     def dense(units: int, activation: str | None) -> Any:
         return keras.layers.Dense(units, activation, kernel_initializer=blank, bias_initializer=blank, dtype="float32")
 
-    with _on_cpu():
+    with jax.default_device(CPU):
         model = keras.Sequential([keras.Input((inputs,)), dense(_width(inputs, outputs), "relu"), dense(outputs, None)])
         adam = keras.optimizers.Adam(LEARNING_RATE * min(1, 4 / inputs**0.5))
         adam.build(model.trainable_variables)
@@ -93,7 +105,7 @@ def _train(
     weights: Any = [he_uniform(inputs, width), np.zeros(width, np.float32)]
     weights += [he_uniform(width, outputs) * OUTPUT_SCALE, np.zeros(outputs, np.float32)]
     best, lowest, waited, cuts = weights, np.inf, 0, 0
-    with _on_cpu():
+    with jax.default_device(CPU):
         for _ in range(options.epochs):
             for batch in np.resize(random.permutation(training), (steps, options.batch_size)):
                 weights, state = step(weights, state, x[batch], y[batch])
