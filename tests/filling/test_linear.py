@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from cohorts import betas_of, filled, mae, on_platforms, real_cohort, with_blocks, with_gaps
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer
 from sklearn.linear_model import LinearRegression
 

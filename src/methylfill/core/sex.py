@@ -48,7 +48,7 @@ def infer_sex(dataset: Dataset, sites: Sites) -> Ints:
     if np.count_nonzero(sites.on_x) < FEWEST_X_IN_COHORT:
         return np.zeros(dataset.shape[0], np.int8)
     autosomal = (sites.chrom >= 0) & ~sites.on_x & ~sites.on_y
-    parts = [_spread(among & sites.methylation) for among in (sites.on_x, sites.on_y, autosomal)]
+    parts = [_evenly_spaced(among & sites.methylation) for among in (sites.on_x, sites.on_y, autosomal)]
     columns, edges = np.concatenate(parts), np.cumsum([len(part) for part in parts[:-1]])
 
     def profiles(block: slice) -> list[_Profile]:
@@ -65,7 +65,7 @@ def infer_sex(dataset: Dataset, sites: Sites) -> Ints:
     return np.select([two_x & ~has_y, one_x & ~lacks_y], [FEMALE, MALE], UNKNOWN).astype(np.int8)
 
 
-def _spread(among: Mask) -> Ints:
+def _evenly_spaced(among: Mask) -> Ints:
     columns = np.flatnonzero(among)
     return columns[:: len(columns) // MOST_CPGS + 1]
 

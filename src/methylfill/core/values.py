@@ -16,7 +16,7 @@ DENSITY_CPGS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Values:
+class Distributions:
     """Of measured values. The histograms are of at most DENSITY_CPGS CpGs, the same for every sample."""
 
     histograms: Ints  # samples × BINS
@@ -55,7 +55,7 @@ def density(histograms: Ints) -> NDArray[np.float64]:
     return np.asarray(histograms * BINS / np.maximum(histograms.sum(axis=-1, keepdims=True), 1))
 
 
-def describe_values(dataset: Dataset, sites: Sites) -> Values:
+def describe_values(dataset: Dataset, sites: Sites) -> Distributions:
     """One pass over the matrix."""
     columns = subsample(sites.methylation, DENSITY_CPGS)
 
@@ -66,4 +66,4 @@ def describe_values(dataset: Dataset, sites: Sites) -> Values:
         below, above = (np.array([np.count_nonzero(row) for row in outside]) for outside in (values < 0, values > 1))
         return np.array([histogram(row) for row in chosen]), below, above
 
-    return Values(*map(np.concatenate, zip(*thread_map(describe, sample_blocks(dataset.shape)), strict=True)))
+    return Distributions(*map(np.concatenate, zip(*thread_map(describe, sample_blocks(dataset.shape)), strict=True)))

@@ -51,7 +51,7 @@ def evaluate(
     rows: dict[str, list[Row]] = {name: [] for name in TABLES}
     with threadpool_limits(1):
         for experiment in protocols.experiments():
-            if tally := _conduct(experiment, options, filling, reference):
+            if tally := _run_experiment(experiment, options, filling, reference):
                 for name, more in tally.tables().items():
                     rows[name] += more
             else:
@@ -85,7 +85,7 @@ def _methods(experiment: Experiment, options: EvaluateOptions, filling: FillOpti
     return list(dict.fromkeys(chosen if filling.method == DEFAULT_METHOD else [*chosen, filling.method]))
 
 
-def _conduct(
+def _run_experiment(
     experiment: Experiment, options: EvaluateOptions, filling: FillOptions, reference: Reference | None
 ) -> Tally:
     tally = Tally(experiment, options)

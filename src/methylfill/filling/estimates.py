@@ -48,7 +48,7 @@ class Estimates:
                 yield block, np.frombuffer(b"".join(part.data for part in parts), ESTIMATE)
 
 
-def record(problem: Problem, estimates: Estimates, max_error: float | None) -> tuple[Dataset, dict[str, int]]:
+def with_estimates(problem: Problem, estimates: Estimates, max_error: float | None) -> tuple[Dataset, dict[str, int]]:
     """The filled dataset, and how many cells now have each source."""
     before = problem.dataset
     betas, source = allocate(before.shape, np.float32), allocate(before.shape, np.uint8)

@@ -18,7 +18,7 @@ from methylfill.core.grid import work_blocks
 from methylfill.core.panel import Panel, Reference
 from methylfill.core.parallel import thread_map
 from methylfill.core.sites import Sites
-from methylfill.filling.estimates import Estimates, record
+from methylfill.filling.estimates import Estimates, with_estimates
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem, SavedModel, Solution
 from methylfill.filling.registry import METHODS, Method
@@ -70,7 +70,7 @@ def fill(
         _check_needs(method, problem.sites, options, reference)
     dataset = check_routing(dataset, options, [method.name for method, _ in plan], kinds)
     if not plan:
-        filled, cells = record(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
+        filled, cells = with_estimates(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
         return filled.with_record(cells=cells)
     for method, its_kinds in plan:
         its_problem = with_panel(replace(problem, dataset=dataset, kinds=its_kinds, model=model), method, reference)
@@ -143,7 +143,7 @@ def _run(
             estimates.add(cells)
             advance(len(cells.values))
         checks = self_check(replace(problem, model=None), solve, options) if check and not method.gives_errors else {}
-    filled, counts = record(problem, estimates, options.max_error)
+    filled, counts = with_estimates(problem, estimates, options.max_error)
 
     stages: dict[str, Any] = dict(filled.record.get("stages", {}))
     for kind, name in zip(problem.kinds, names, strict=True):

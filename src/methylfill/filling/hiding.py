@@ -69,10 +69,10 @@ def _sporadic(problem: Problem, share: float, random: np.random.Generator, among
     if gap.any():  # Many more gaps than there really are would leave a method too few complete CpGs.
         share = min(share, max(gap.sum() / 2, ENOUGH_CELLS) / max(int(measured.sum()), 1))
     weights = np.outer(_odds(gap.sum(axis=1), tried.sum(axis=1)), _odds(gap.sum(axis=0), tried.sum(axis=0)))
-    chances = _chances(weights * measured, share)
+    chances = _probabilities(weights * measured, share)
     hidden = np.zeros(problem.shape, np.bool_)
     for sample, own in enumerate(tried):
-        hidden[sample, order[own]] = _stretches(gap[sample, own], chances[sample, own], random)
+        hidden[sample, order[own]] = _in_runs(gap[sample, own], chances[sample, own], random)
     return hidden
 
 
@@ -81,27 +81,27 @@ def _cpgs_like(real: Mask, usable: Mask, sites: Sites, share: float, random: np.
     kinds, relation = len(RELATIONS) + 1, sites.relation + 1
     supply = np.bincount(relation[usable], minlength=kinds)
     demand = np.bincount(relation[real & sites.placed], minlength=kinds) + 10 * supply / max(int(supply.sum()), 1)
-    chances = _chances((demand / np.maximum(supply, 1))[relation] * usable, share)
+    chances = _probabilities((demand / np.maximum(supply, 1))[relation] * usable, share)
     order = sites.genome_order()
     order = order[(usable | (real & sites.placed))[order]]
     chosen = np.zeros(len(real), np.bool_)
-    chosen[order] = _stretches(real[order], chances[order], random)
+    chosen[order] = _in_runs(real[order], chances[order], random)
     return chosen
 
 
 def _odds(gaps: NDArray[np.int64], cells: NDArray[np.int64]) -> Doubles:
-    """The odds of a gap in each row or column. Differences that chance explains are shrunk away."""
+    """The odds of a gap in each row or column, shrunk to the overall rate by 1 - binomial variance / seen variance."""
     if not gaps.any():
         return np.ones(len(gaps))
     overall, rates = gaps.sum() / cells.sum(), gaps / np.maximum(cells, 1)
     seen = np.average(np.square(rates - overall), weights=cells)
     by_chance = overall * (1 - overall) * np.count_nonzero(cells) / cells.sum()
-    trust = min(0.99, 1 - by_chance / seen) if seen > by_chance else 0
-    shrunk: Doubles = np.minimum(overall + trust * (rates - overall), 0.95)
+    reliability = min(0.99, 1 - by_chance / seen) if seen > by_chance else 0
+    shrunk: Doubles = np.minimum(overall + reliability * (rates - overall), 0.95)
     return shrunk / (1 - shrunk)
 
 
-def _chances(weights: Doubles, share: float) -> Doubles:
+def _probabilities(weights: Doubles, share: float) -> Doubles:
     """Probabilities in proportion to the weights. Where these are very uneven, fewer cells are hidden."""
     highest = max(HIGHEST_CHANCE, share)
     chances = weights * (share * np.count_nonzero(weights) / (weights.sum() or 1))
@@ -111,7 +111,7 @@ def _chances(weights: Doubles, share: float) -> Doubles:
     return np.minimum(chances, highest)
 
 
-def _stretches(gap: Mask, chances: Doubles, random: np.random.Generator) -> Mask:
+def _in_runs(gap: Mask, chances: Doubles, random: np.random.Generator) -> Mask:
     """Along the genome: runs as long as the real runs of gaps, less the length that those owe to chance."""
     expected, starts_at = chances.sum(), np.flatnonzero(chances)
     if not len(starts_at):

@@ -28,7 +28,7 @@ from methylfill.filling.registry import METHODS
 
 
 @dataclass(frozen=True)
-class Ticket:
+class JobHeader:
     """Heads every file of a job, so that files of two jobs are never mixed."""
 
     job: str
@@ -37,7 +37,7 @@ class Ticket:
     details: dict[str, Any] | None = None
 
 
-CLASSES = (Ticket, Cells, *STORED_CLASSES)
+CLASSES = (JobHeader, Cells, *STORED_CLASSES)
 
 
 def check_shardable(options: FillOptions) -> None:
@@ -59,8 +59,8 @@ def _fingerprint(problem: Problem, options: FillOptions) -> str:
 
 def split(
     dataset: Dataset, options: FillOptions, reference: Reference | None, count: int
-) -> tuple[Ticket, Model, list[Iterator[Ticket | Piece]]]:
-    """The model with its ticket, and the contents of at most `count` shards, which are cut as they are read."""
+) -> tuple[JobHeader, Model, list[Iterator[JobHeader | Piece]]]:
+    """The model with its header, and the contents of at most `count` shards, which are cut as they are read."""
     check_shardable(options)
     problem = pose(dataset, GAP_KINDS)
     kinds = tuple(kind for kind, gaps in open_gaps(problem).items() if gaps)
@@ -71,11 +71,11 @@ def split(
     cores = list(genome.tiling.cores())
     runs = np.array_split(np.arange(len(cores)), min(count, len(cores)))
 
-    def contents(number: int) -> Iterator[Ticket | Piece]:
-        yield Ticket(job, number, len(runs))
+    def contents(number: int) -> Iterator[JobHeader | Piece]:
+        yield JobHeader(job, number, len(runs))
         yield from (genome.piece(cores[index]) for index in runs[number - 1])
 
-    return Ticket(job, 0, len(runs), details), model, [contents(number) for number in range(1, len(runs) + 1)]
+    return JobHeader(job, 0, len(runs), details), model, [contents(number) for number in range(1, len(runs) + 1)]
 
 
 def fill_pieces(model: Model, pieces: Iterable[Piece]) -> Iterator[Cells]:
@@ -91,7 +91,7 @@ def gather(
     dataset: Dataset,
     options: FillOptions,
     reference: Reference | None,
-    fitted: Ticket,
+    fitted: JobHeader,
     cells: Iterable[Cells],
     label: str,
 ) -> Dataset:

@@ -14,7 +14,7 @@ from methylfill.core.grid import Ints, Mask
 from methylfill.core.record import PlatformRecord
 from methylfill.core.sex import LETTERS, infer_sex, stated_sex
 from methylfill.core.sites import Sites
-from methylfill.core.values import Values, describe_values
+from methylfill.core.values import Distributions, describe_values
 from methylfill.qc.associations import associations
 from methylfill.qc.missingness import Missingness, count_missing, dropout, with_groups
 
@@ -23,7 +23,7 @@ WHOLE_PROFILE = 20_000  # With fewer CpGs, they may have been picked for being h
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class ListedProbes:
     """Array samples whose files list the same probes, and how many of those are empty in all of them."""
 
     samples: Ints
@@ -37,8 +37,8 @@ class Quality:
     sites: Sites
     gaps: Gaps
     missing: Missingness
-    values: Values
-    listings: list[Listing]
+    values: Distributions
+    listings: list[ListedProbes]
     samples: pl.DataFrame
     associations: pl.DataFrame
 
@@ -89,14 +89,14 @@ def _failed(lost: NDArray[np.float64], groups: Ints) -> Mask:
     return np.asarray(((lost >= FAILED_DROPOUT) & (excess > np.maximum(0.05, 5 * spread))) | (lost == 1))
 
 
-def _flat(values: Values, groups: Ints) -> Mask:
+def _flat(values: Distributions, groups: Ints) -> Mask:
     """Samples without the usual two peaks: most of their values are in the middle."""
     middle, counted = values.intermediate, values.histograms.sum(axis=1)
     unlike_others = (middle > _typical(middle, groups) + 0.2) & (counted >= 200)
     return np.asarray((middle > 0.5) & (unlike_others | (counted >= WHOLE_PROFILE)))
 
 
-def _listings(dataset: Dataset, sites: Sites, gaps: Gaps) -> list[Listing]:
+def _listings(dataset: Dataset, sites: Sites, gaps: Gaps) -> list[ListedProbes]:
     """Merging and --target add rows that a file never had; only the rows it lists can have been masked."""
     if dataset.record.get("filters", {}).get("dropped_cpgs"):
         return []
@@ -108,5 +108,5 @@ def _listings(dataset: Dataset, sites: Sites, gaps: Gaps) -> list[Listing]:
         members = np.array([place[name] for name in entry["samples"] if name in place], np.intp)
         if len(members) and entry["probes"] and entry["platform"] != "sequencing":
             seen = int(np.bitwise_count(~np.bitwise_and.reduce(gaps.missing_bits[members]) & methylation).sum())
-            listings.append(Listing(members, entry["probes"], max(0, entry["probes"] - seen)))
+            listings.append(ListedProbes(members, entry["probes"], max(0, entry["probes"] - seen)))
     return listings

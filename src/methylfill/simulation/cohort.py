@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import Floats, Ints, Mask, spans
-from methylfill.simulation.layout import invent_layout
+from methylfill.simulation.genome import invent_genome
 from methylfill.simulation.options import SimulateOptions
 from methylfill.simulation.probes import AgeSignal, age_signal, name_probes
 
@@ -93,7 +93,7 @@ class Cohort:
 
     def _invent_cpgs(self, random: np.random.Generator) -> None:
         count = self._options.n_cpgs
-        layout = invent_layout(count, random)
+        layout = invent_genome(count, random)
         table, region, self._logit = layout.table(), layout.region, layout.logit
         self._age: AgeSignal | None = None
         if self._options.ids == "probes":

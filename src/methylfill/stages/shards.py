@@ -31,13 +31,13 @@ def split(dataset: Dataset, options: FillOptions, count: int, folder: Path, geno
 def fill_shard(shard: Path, model_file: Path, output: Path) -> None:
     fitted, model = read_bundle(model_file, "model", CLASSES)
     pieces = read_bundle(shard, "shard", CLASSES)
-    ticket = next(pieces)
-    if ticket.job != fitted.job:
+    header = next(pieces)
+    if header.job != fitted.job:
         raise MethylfillError(
             f"{shard} and {model_file} come from different runs of `shard split`. Give one run's files."
         )
-    with progress.step(f"Filling shard {ticket.shard} of {ticket.shards}"):
-        write_bundle(output, "part", chain([ticket], shards.fill_pieces(model, pieces)))
+    with progress.step(f"Filling shard {header.shard} of {header.shards}"):
+        write_bundle(output, "part", chain([header], shards.fill_pieces(model, pieces)))
 
 
 def gather(dataset: Dataset, options: FillOptions, folder: Path, genome: GenomeOptions = OFFLINE) -> Dataset:
@@ -45,9 +45,9 @@ def gather(dataset: Dataset, options: FillOptions, folder: Path, genome: GenomeO
     fitted = next(read_bundle(folder / MODEL_FILE, "model", CLASSES))
     parts = {}
     for path in sorted(folder.glob("part-*.npz")):
-        ticket = next(read_bundle(path, "part", CLASSES))
-        if (ticket.job, ticket.shards) == (fitted.job, fitted.shards):
-            parts[ticket.shard] = path
+        header = next(read_bundle(path, "part", CLASSES))
+        if (header.job, header.shards) == (fitted.job, fitted.shards):
+            parts[header.shard] = path
     if absent := sorted(set(range(1, fitted.shards + 1)) - parts.keys()):
         raise MethylfillError(
             f"{folder}: {len(absent)} of {fitted.shards} parts are absent, first part-{absent[0]:04}.npz. "

@@ -1,6 +1,7 @@
 """The engine of the linear methods: a gap's expected value under a samples × samples covariance.
 
-The methods differ only in how they get that covariance from the completed matrix.
+With sample means μ and covariance Σ, a CpG's missing samples M get μ[M] + Σ[M, O] Σ[O, O]⁻¹ (x[O] - μ[O]) from its
+observed samples O. The methods differ only in how they estimate Σ from the completed matrix.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -26,8 +27,8 @@ TUNING_ITERATIONS = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Cohort:
-    """Some CpGs in memory."""
+class Submatrix:
+    """All samples at some CpGs, in memory."""
 
     values: Floats  # samples × CpGs; NaN in gaps
     groups: Ints  # Per sample.
@@ -56,15 +57,15 @@ class Cohort:
         return replace(part, values=np.where(hidden, np.float32(np.nan), part.values), present=present), part.values
 
 
-def cohort_at(problem: Problem, block: slice) -> Cohort:
-    return Cohort(problem.measured(ALL, block), problem.gaps.groups, problem.gaps.present[:, block])
+def submatrix_at(problem: Problem, block: slice) -> Submatrix:
+    return Submatrix(problem.measured(ALL, block), problem.gaps.groups, problem.gaps.present[:, block])
 
 
-def training_cohort(problem: Problem, most: int | None, seed: int) -> Cohort:
+def training_submatrix(problem: Problem, most: int | None, seed: int) -> Submatrix:
     """A seeded choice among the CpGs that some sample has."""
     samples, present = problem.shape[0], problem.gaps.present
     cpgs = draw_cpgs(np.asarray(present.any(axis=0)), most or max(TRAINING_CELLS // samples, 10_000), seed)
-    return Cohort(read_cpgs(problem.measured, problem.shape, cpgs), problem.gaps.groups, present[:, cpgs])
+    return Submatrix(read_cpgs(problem.measured, problem.shape, cpgs), problem.gaps.groups, present[:, cpgs])
 
 
 def best_of[T](candidates: Sequence[T], estimate: Callable[[T], Floats], truth: Floats) -> T:
@@ -79,7 +80,7 @@ def best_of[T](candidates: Sequence[T], estimate: Callable[[T], Floats], truth: 
     return candidates[best]
 
 
-class Normal:
+class MultivariateNormal:
     """A multivariate normal over samples."""
 
     def __init__(self, mean: Doubles, covariance: Doubles) -> None:
@@ -97,21 +98,21 @@ class Normal:
                 self._latest[key] = found
         return found
 
-    def complete(self, cohort: Cohort, uncertainty: Doubles | None = None) -> Floats:
+    def complete(self, part: Submatrix, uncertainty: Doubles | None = None) -> Floats:
         """Fill every gap. `uncertainty` gains the sum over CpGs of the filled values' conditional covariance."""
-        filled = np.full(cohort.values.shape, np.nan, np.float32)
-        for donors, cpgs in cohort.patterns():
+        filled = np.full(part.values.shape, np.nan, np.float32)
+        for donors, cpgs in part.patterns():
             if not donors.any():
                 continue
             # First the donors' own gaps and then the other groups, so that no CpG solves a system as large as a group.
             precision, others = self.precision(donors), ~donors
-            centred = np.ascontiguousarray(cohort.values.take(cpgs, axis=1)[donors].T) - self.mean[donors]
+            centred = np.ascontiguousarray(part.values.take(cpgs, axis=1)[donors].T) - self.mean[donors]
             spread = None if uncertainty is None else np.zeros_like(precision)
             _fill_rows(centred, precision, spread)
             weights = self.covariance[np.ix_(others, donors)] @ precision
-            part = np.empty((len(donors), len(cpgs)), np.float32)
-            part[donors], part[others] = centred.T, weights @ centred.T
-            filled[:, cpgs] = part + self.mean[:, None].astype(np.float32)
+            completed = np.empty((len(donors), len(cpgs)), np.float32)
+            completed[donors], completed[others] = centred.T, weights @ centred.T
+            filled[:, cpgs] = completed + self.mean[:, None].astype(np.float32)
             if uncertainty is not None and spread is not None:
                 carry = np.eye(len(donors))[:, donors]
                 carry[others] = weights
@@ -142,24 +143,24 @@ def _fill_rows(centred: Doubles, precision: Doubles, spread: Doubles | None) -> 
 
 
 @dataclass(frozen=True)
-class Scheme:
-    """One method: what it makes of the completed matrix's covariance and number of CpGs."""
+class CovarianceEstimator:
+    """`covariance` maps the completed matrix's empirical covariance, and its number of CpGs, to the method's Σ."""
 
     covariance: Callable[[Doubles, int], Doubles]
     centred: bool = True  # Whether each sample has a mean of its own.
     counts_uncertainty: bool = False  # Whether filled values add their variance, as in EM.
 
-    def fit(self, cohort: Cohort, rounds: int, tolerance: float) -> tuple[Normal, Floats, dict[str, Any]]:
+    def fit(self, part: Submatrix, rounds: int, tolerance: float) -> tuple[MultivariateNormal, Floats, dict[str, Any]]:
         """Start from the CpG means, and then estimate the covariance and the gaps in turn."""
-        samples, cpgs = cohort.values.shape
-        filled, gaps = mean_filled(cohort.values), int(np.isnan(cohort.values).sum())
+        samples, cpgs = part.values.shape
+        filled, gaps = mean_filled(part.values), int(np.isnan(part.values).sum())
         uncertainty, done = np.zeros((samples, samples)), 0
         while True:
             mean = filled.mean(axis=1, dtype=np.float64) * self.centred
             deviations = filled - mean[:, None]
-            normal = Normal(mean, self.covariance((deviations @ deviations.T + uncertainty) / cpgs, cpgs))
+            normal = MultivariateNormal(mean, self.covariance((deviations @ deviations.T + uncertainty) / cpgs, cpgs))
             uncertainty[:] = 0
-            before, filled = filled, normal.complete(cohort, uncertainty if self.counts_uncertainty else None)
+            before, filled = filled, normal.complete(part, uncertainty if self.counts_uncertainty else None)
             done += 1
             converged = bool(np.square(filled - before).sum(dtype=np.float64) <= gaps * tolerance**2)
             if converged or done == rounds:
@@ -170,16 +171,16 @@ def fit_and_fill(
     name: str,
     problem: Problem,
     options: IterationOptions,
-    scheme: Callable[..., Scheme],
+    estimator: Callable[..., CovarianceEstimator],
     rounds: int = ITERATIONS,
     **choices: Sequence[float],
 ) -> Solution:
-    """Fit `scheme(**setting)` on some CpGs, and fill all of them.
+    """Fit `estimator(**setting)` on some CpGs, and fill all of them.
 
     Hidden values pick the setting from `choices`, one name after another. Until its turn, each has its middle choice.
     """
     refuse_size(name, problem.shape[0], MAX_SAMPLES, "samples")
-    training = training_cohort(problem, options.training_cpgs, options.seed)
+    training = training_submatrix(problem, options.training_cpgs, options.seed)
     modelled = np.asarray(~np.isnan(training.values).all(axis=1))
     training = training.among(modelled)
     setting = {key: values[len(values) // 2] for key, values in choices.items()}
@@ -187,18 +188,18 @@ def fit_and_fill(
         trial, truth = training.hiding(options.seed)
         for key, values in open_choices.items():
             settings = [setting | {key: value} for value in values]
-            setting = best_of(settings, lambda one: scheme(**one).fit(trial, TUNING_ITERATIONS, 0)[1], truth)
-    normal, _, details = scheme(**setting).fit(training, options.max_iterations or rounds, options.tolerance)
+            setting = best_of(settings, lambda one: estimator(**one).fit(trial, TUNING_ITERATIONS, 0)[1], truth)
+    normal, _, details = estimator(**setting).fit(training, options.max_iterations or rounds, options.tolerance)
     return fill_with(problem, normal.complete, modelled, **setting, **details)
 
 
-def fill_with(problem: Problem, complete: Callable[[Cohort], Floats], modelled: Mask, **details: Any) -> Solution:
+def fill_with(problem: Problem, complete: Callable[[Submatrix], Floats], modelled: Mask, **details: Any) -> Solution:
     """Apply a model of some of the samples to every CpG with a gap."""
     row_of = np.cumsum(modelled) - 1
 
     def estimate(block: slice, samples: Ints, cpgs: Ints) -> Floats:
         needed = np.bincount(cpgs) > 0
-        filled = complete(cohort_at(problem, block).at(np.flatnonzero(needed)).among(modelled))
+        filled = complete(submatrix_at(problem, block).at(np.flatnonzero(needed)).among(modelled))
         values: Floats = filled[row_of[samples], (np.cumsum(needed) - 1)[cpgs]]
         values[~modelled[samples]] = np.nan
         return values

@@ -1,8 +1,8 @@
 """softimpute, svd, nnm and mf: the matrix is close to one of low rank.
 
-Each method replaces the gaps by those of a matrix with shrunken singular values, until nothing moves. For fixed
-singular vectors the end of that road is a conditional mean, under a covariance with the spectrum given here, so a round
-goes straight there. The solution is the same, and takes a few rounds where the plain iteration takes hundreds.
+Each method replaces the gaps by those of a matrix with shrunken singular values, until they converge. For fixed
+singular vectors the fixed point of that iteration is a conditional mean, under a covariance with the spectrum given
+here, so each round solves for it directly. The solution is the same, in a few rounds in place of hundreds.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 
 from methylfill.core.numerics import Doubles
 from methylfill.filling.method_options import IterationOptions, PenalisedSvdOptions, SvdOptions
-from methylfill.filling.methods.conditional import Scheme, fit_and_fill
+from methylfill.filling.methods.conditional import CovarianceEstimator, fit_and_fill
 from methylfill.filling.problem import Problem, Solution
 
 RANKS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
@@ -46,38 +46,40 @@ def _shrinkages(options: PenalisedSvdOptions, shares: Sequence[float]) -> Sequen
 
 
 def softimpute(problem: Problem, options: PenalisedSvdOptions) -> Solution:
-    def scheme(shrinkage: float, rank: int) -> Scheme:
-        return Scheme(lambda covariance, _: _soft(covariance, shrinkage, rank), centred=False)
+    def estimator(shrinkage: float, rank: int) -> CovarianceEstimator:
+        return CovarianceEstimator(lambda covariance, _: _soft(covariance, shrinkage, rank), centred=False)
 
     ranks, shares = _ranks(problem, options), _shrinkages(options, SHRINKAGES)
-    return fit_and_fill("softimpute", problem, options, scheme, rank=ranks, shrinkage=shares)
+    return fit_and_fill("softimpute", problem, options, estimator, rank=ranks, shrinkage=shares)
 
 
 def nnm(problem: Problem, options: IterationOptions) -> Solution:
-    scheme = Scheme(lambda covariance, _: _soft(covariance, SMALLEST_SINGULAR_VALUE, None), centred=False)
-    return fit_and_fill("nnm", problem, options, lambda: scheme)
+    estimator = CovarianceEstimator(
+        lambda covariance, _: _soft(covariance, SMALLEST_SINGULAR_VALUE, None), centred=False
+    )
+    return fit_and_fill("nnm", problem, options, lambda: estimator)
 
 
 def svd(problem: Problem, options: SvdOptions) -> Solution:
-    def scheme(rank: int) -> Scheme:
+    def estimator(rank: int) -> CovarianceEstimator:
         def truncated(covariance: Doubles, cpgs: int) -> Doubles:
             # At full rank any value fits a gap.
             kept = np.arange(len(covariance)) < min(rank, len(covariance) - 1)
             return _respectrum(covariance, lambda singular: 1 + FREE * kept * singular / singular[kept.sum() - 1])
 
-        return Scheme(truncated, centred=False)
+        return CovarianceEstimator(truncated, centred=False)
 
-    return fit_and_fill("svd", problem, options, scheme, rank=_ranks(problem, options))
+    return fit_and_fill("svd", problem, options, estimator, rank=_ranks(problem, options))
 
 
 def mf(problem: Problem, options: PenalisedSvdOptions) -> Solution:
-    def scheme(shrinkage: float, rank: int) -> Scheme:
+    def estimator(shrinkage: float, rank: int) -> CovarianceEstimator:
         def factors_and_offsets(covariance: Doubles, cpgs: int) -> Doubles:
             # Each CpG's own offset is free, so the factors describe only the deviations from it.
             rows = covariance - covariance.mean(axis=0)
             return _soft(rows - rows.mean(axis=1, keepdims=True), shrinkage, rank) + FREE
 
-        return Scheme(factors_and_offsets)
+        return CovarianceEstimator(factors_and_offsets)
 
     shares = _shrinkages(options, SHRINKAGES_AFTER_OFFSETS)
-    return fit_and_fill("mf", problem, options, scheme, rank=[options.rank or FACTORS], shrinkage=shares)
+    return fit_and_fill("mf", problem, options, estimator, rank=[options.rank or FACTORS], shrinkage=shares)

@@ -12,7 +12,7 @@ from methylfill.core.grid import ALL, Floats, cpg_blocks
 from methylfill.core.numerics import Doubles, zeroed
 from methylfill.core.parallel import thread_map
 from methylfill.filling.method_options import MethodOptions
-from methylfill.filling.methods.conditional import MAX_SAMPLES, Cohort, Normal, fill_with
+from methylfill.filling.methods.conditional import MAX_SAMPLES, MultivariateNormal, Submatrix, fill_with
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import Fallback, mean_filled, refuse_size
 
@@ -40,11 +40,11 @@ def solve(problem: Problem, options: MethodOptions) -> Solution:
     products, complete_cpgs = gram(only_complete=True)
     # With about as many predictors as samples, the regression passes through the noise.
     too_few = bool(complete_cpgs < COMPLETE_CPGS_PER_SAMPLE * modelled.sum())
-    normal = Normal(np.zeros(len(products)), gram(only_complete=False)[0] if too_few else products)
+    normal = MultivariateNormal(np.zeros(len(products)), gram(only_complete=False)[0] if too_few else products)
 
-    def complete(cohort: Cohort) -> Floats:
-        betas = cohort.values.clip(MARGIN, 1 - MARGIN)
-        logits = normal.complete(replace(cohort, values=np.log(betas / (1 - betas))))
+    def complete(part: Submatrix) -> Floats:
+        betas = part.values.clip(MARGIN, 1 - MARGIN)
+        logits = normal.complete(replace(part, values=np.log(betas / (1 - betas))))
         return np.asarray((1 + np.tanh(logits / 2)) / 2, np.float32)
 
     return fill_with(problem, complete, modelled, complete_cpgs=complete_cpgs, mean_filled_predictors=too_few)

@@ -8,7 +8,7 @@ import numpy as np
 
 from methylfill.core.numerics import Doubles
 from methylfill.filling.method_options import IterationOptions
-from methylfill.filling.methods.conditional import Normal, Scheme, fit_and_fill
+from methylfill.filling.methods.conditional import CovarianceEstimator, MultivariateNormal, fit_and_fill
 from methylfill.filling.problem import Problem, Solution
 
 CHAINED_ROUNDS = 10
@@ -22,7 +22,7 @@ def _unchanged(covariance: Doubles, cpgs: int) -> Doubles:
 def _with_ridge(covariance: Doubles, cpgs: int) -> Doubles:
     """Add the penalty that maximises the evidence, as Bayesian ridge regression does, pooled over samples."""
     samples = len(covariance)
-    spectrum, axes = np.linalg.eigh(Normal(np.zeros(samples), covariance).covariance)
+    spectrum, axes = np.linalg.eigh(MultivariateNormal(np.zeros(samples), covariance).covariance)
     penalty = spectrum.mean() / cpgs
     for _ in range(EVIDENCE_ROUNDS):
         inverse = 1 / (spectrum + penalty)
@@ -35,12 +35,12 @@ def _with_ridge(covariance: Doubles, cpgs: int) -> Doubles:
 
 
 def em(problem: Problem, options: IterationOptions) -> Solution:
-    return fit_and_fill("em", problem, options, lambda: Scheme(_unchanged, counts_uncertainty=True))
+    return fit_and_fill("em", problem, options, lambda: CovarianceEstimator(_unchanged, counts_uncertainty=True))
 
 
 def buck(problem: Problem, options: IterationOptions) -> Solution:
-    return fit_and_fill("buck", problem, options, lambda: Scheme(_unchanged))
+    return fit_and_fill("buck", problem, options, lambda: CovarianceEstimator(_unchanged))
 
 
 def iterative(problem: Problem, options: IterationOptions) -> Solution:
-    return fit_and_fill("iterative", problem, options, lambda: Scheme(_with_ridge), rounds=CHAINED_ROUNDS)
+    return fit_and_fill("iterative", problem, options, lambda: CovarianceEstimator(_with_ridge), rounds=CHAINED_ROUNDS)

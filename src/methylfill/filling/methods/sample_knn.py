@@ -9,7 +9,7 @@ from methylfill.core.grid import ALL, Floats, Ints, Mask, cpg_blocks, spans
 from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
 from methylfill.filling.method_options import KnnOptions
-from methylfill.filling.methods.conditional import MAX_SAMPLES, Cohort, best_of, cohort_at, training_cohort
+from methylfill.filling.methods.conditional import MAX_SAMPLES, Submatrix, best_of, submatrix_at, training_submatrix
 from methylfill.filling.methods.nearest import distances, mean_of_nearest, squared_differences
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.streaming import by_cpgs, draw_cpgs, read_cpgs, refuse_size
@@ -21,7 +21,7 @@ TRIAL_CELLS = 1 << 17
 CLOSEST = 1e-7
 
 
-class Ranking:
+class DonorRanking:
     """Each sample's donors, nearest first."""
 
     def __init__(self, distance: Floats, weighted: bool) -> None:
@@ -36,12 +36,12 @@ class Ranking:
             order, weights = order[kept].reshape(len(kept), -1), weights[kept].reshape(len(kept), -1)
         return mean_of_nearest(values, order, weights, samples, cpgs, neighbours)
 
-    def mean_in(self, cohort: Cohort, samples: Ints, cpgs: Ints, neighbours: int) -> Floats:
+    def mean_in(self, part: Submatrix, samples: Ints, cpgs: Ints, neighbours: int) -> Floats:
         """Passes over the groups that lack a CpG at once: they are often all of a sample's nearest."""
         values = np.empty(len(cpgs), np.float32)
-        for donors, alike in cohort.patterns():
+        for donors, alike in part.patterns():
             cells = np.flatnonzero(np.isin(cpgs, alike, kind="table"))
-            values[cells] = self.mean(cohort.values, samples[cells], cpgs[cells], neighbours, donors)
+            values[cells] = self.mean(part.values, samples[cells], cpgs[cells], neighbours, donors)
         return values
 
 
@@ -59,17 +59,17 @@ def _distances(problem: Problem, donors: Callable[[slice, Floats], Floats]) -> F
 
 def _within_cohort(name: str, problem: Problem, options: KnnOptions, weighted: bool) -> Solution:
     refuse_size(name, problem.shape[0], MAX_SAMPLES, "samples")
-    ranking = Ranking(_distances(problem, lambda block, ours: ours), weighted)
+    ranking = DonorRanking(_distances(problem, lambda block, ours: ours), weighted)
 
     def choose() -> int:
-        trial, truth = training_cohort(problem, None, options.seed).hiding(options.seed)
+        trial, truth = training_submatrix(problem, None, options.seed).hiding(options.seed)
         samples, cpgs = np.nonzero(np.isnan(trial.values) & ~np.isnan(truth))
         return best_of(NEIGHBOURS, lambda count: ranking.mean_in(trial, samples, cpgs, count), truth[samples, cpgs])
 
     neighbours = options.neighbours or choose()
     return by_cpgs(
         problem,
-        lambda block, samples, cpgs: ranking.mean_in(cohort_at(problem, block), samples, cpgs, neighbours),
+        lambda block, samples, cpgs: ranking.mean_in(submatrix_at(problem, block), samples, cpgs, neighbours),
         neighbours=neighbours,
     )
 
@@ -89,7 +89,7 @@ def ref_knn(problem: Problem, options: KnnOptions) -> Solution:
             "Give a panel or a matrix of the same platform as --reference."
         )
     panel = problem.panel.betas
-    ranking = Ranking(_distances(problem, lambda block, ours: panel[:, block]), weighted=False)
+    ranking = DonorRanking(_distances(problem, lambda block, ours: panel[:, block]), weighted=False)
     in_panel = ~np.isnan(np.fmax.reduce(panel, axis=0))
 
     def estimate(donors: Floats, known: Mask, samples: Ints, cpgs: Ints, count: int) -> Floats:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from methylfill.core.errors import MethylfillError
 from methylfill.filling.method_options import NetworkOptions
-from methylfill.filling.methods.morel.network import NamedNetwork, Network
+from methylfill.filling.methods.morel.network import MorelNetwork, NamedNetwork
 from methylfill.filling.methods.morel.tasks import Task, examples_of, fill_tasks, find_tasks
 from methylfill.filling.problem import Problem, Solution
 from methylfill.filling.routing import require_keras
@@ -37,7 +37,7 @@ def solve(problem: Problem, options: NetworkOptions) -> Solution:
     else:
         networks = _saved_networks(problem.model, options)
 
-    def network_for(task: Task) -> Network | None:
+    def network_for(task: Task) -> MorelNetwork | None:
         donors, targets = names(task)
         found = next(filter(None, (network.arranged(donors, targets) for network in networks)), None)
         if found is None and problem.model is not None:

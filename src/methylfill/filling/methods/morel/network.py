@@ -11,7 +11,7 @@ from methylfill.core.grid import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class MorelNetwork:
     hidden_weights: Floats
     hidden_bias: Floats
     output_weights: Floats
@@ -28,15 +28,15 @@ class NamedNetwork:
 
     donors: list[str]
     targets: list[str]
-    network: Network
+    network: MorelNetwork
 
-    def arranged(self, donors: Sequence[str], targets: Sequence[str]) -> Network | None:
+    def arranged(self, donors: Sequence[str], targets: Sequence[str]) -> MorelNetwork | None:
         """For these samples in this order, if it was trained on just these donors and on all of these targets."""
         inputs, outputs = ({name: at for at, name in enumerate(names)} for names in (self.donors, self.targets))
         if set(donors) != set(inputs) or not set(targets) <= set(outputs):
             return None
         rows, columns, net = [inputs[name] for name in donors], [outputs[name] for name in targets], self.network
-        return Network(
+        return MorelNetwork(
             net.hidden_weights[rows], net.hidden_bias, net.output_weights[:, columns], net.output_bias[columns]
         )
 
@@ -48,9 +48,9 @@ class NamedNetwork:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str) -> Self:
         """Raises KeyError or ValueError if they are not a network."""
         donors, targets = (list(map(str, arrays[f"{prefix}/{name}"].ravel())) for name in ("donors", "targets"))
-        layers = [arrays[f"{prefix}/{declared.name}"].astype(np.float32) for declared in fields(Network)]
+        layers = [arrays[f"{prefix}/{declared.name}"].astype(np.float32) for declared in fields(MorelNetwork)]
         width = layers[1].size
         shapes = [(len(donors), width), (width,), (width, len(targets)), (len(targets),)]
         if [layer.shape for layer in layers] != shapes or not all(np.isfinite(layer).all() for layer in layers):
             raise ValueError(f"the weights of {prefix} do not form a network")
-        return cls(donors, targets, Network(*layers))
+        return cls(donors, targets, MorelNetwork(*layers))

@@ -12,7 +12,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats
 from methylfill.core.parallel import thread_map
 from methylfill.filling.method_options import NetworkOptions
-from methylfill.filling.methods.morel.network import Network
+from methylfill.filling.methods.morel.network import MorelNetwork
 
 
 @contextmanager
@@ -46,7 +46,7 @@ RATE_CUTS = 3
 FEWEST_STEPS = 40
 
 
-def train_all(examples: Iterable[tuple[Floats, Floats]], options: NetworkOptions) -> list[Network]:
+def train_all(examples: Iterable[tuple[Floats, Floats]], options: NetworkOptions) -> list[MorelNetwork]:
     if keras.backend.backend() != "jax":
         raise MethylfillError(
             f"morel-dnn runs Keras on JAX, and this program has loaded it on {keras.backend.backend()}. "
@@ -88,7 +88,7 @@ def _trainer(inputs: int, outputs: int) -> tuple[Callable[..., Any], list[Any]]:
 
 def _train(
     features: Floats, targets: Floats, trainer: tuple[Callable[..., Any], list[Any]], options: NetworkOptions
-) -> Network:
+) -> MorelNetwork:
     (step, state), random = trainer, np.random.default_rng(options.seed)
     inputs, outputs = features.shape[1], targets.shape[1]
     width = _width(inputs, outputs)
@@ -110,7 +110,7 @@ def _train(
             for batch in np.resize(random.permutation(training), (steps, options.batch_size)):
                 weights, state = step(weights, state, x[batch], y[batch])
             reached = [np.asarray(layer) for layer in weights]
-            error = float(np.abs(Network(*reached)(x[held_out]) - y[held_out]).mean())
+            error = float(np.abs(MorelNetwork(*reached)(x[held_out]) - y[held_out]).mean())
             waited = 0 if error < 0.999 * lowest else waited + 1
             if error < lowest:
                 best, lowest = reached, error
@@ -121,7 +121,7 @@ def _train(
                 # Adam's variables start with its step count and its learning rate.
                 state = [state[0], np.asarray(state[1]) / 3, *state[2:]]
     hidden = into @ best[0]
-    return Network(hidden, best[1] - centre @ hidden, best[2], best[3] + offset)
+    return MorelNetwork(hidden, best[1] - centre @ hidden, best[2], best[3] + offset)
 
 
 def _conditioning(deviations: Floats) -> Floats:

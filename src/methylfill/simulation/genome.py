@@ -45,7 +45,7 @@ def _named(codes: NDArray[np.uint8], names: list[str]) -> pl.Series:
     return pl.Series(names, dtype=pl.Enum(names)).gather(codes)
 
 
-def invent_layout(count: int, random: np.random.Generator) -> SimulatedGenome:
+def invent_genome(count: int, random: np.random.Generator) -> SimulatedGenome:
     chromosomes = min(len(CHROMOSOMES), max(1, count // CPGS_PER_CHROMOSOME))
     edges = np.arange(chromosomes + 1) * count // chromosomes
     opens = random.random(count, np.float32) < 1 / CPGS_PER_REGION
