@@ -4,10 +4,10 @@ from typing import Any
 
 import methylfill.report  # noqa: F401
 from methylfill.api import FUNCTIONS, as_function
-from methylfill.core.errors import MethylfillError
+from methylfill.core.errors import MethylfillError, MethylfillWarning
 
 __version__ = "0.1.0"
-__all__ = ["MethylfillError", "Outputs", "Result", "__version__", *FUNCTIONS]
+__all__ = ["MethylfillError", "MethylfillWarning", "Outputs", "Result", "__version__", *FUNCTIONS]
 
 # A subpackage of the same name as a function has been loaded by now, and must not stand in for it.
 globals().update({name: as_function(stage) for name, stage in FUNCTIONS.items() if name in globals()})

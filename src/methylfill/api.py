@@ -2,6 +2,7 @@
 
 import inspect
 import textwrap
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, fields
 from difflib import get_close_matches
@@ -9,8 +10,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from methylfill.core.parallel import THREADS_HELP, limit_threads
+from methylfill.core.errors import MethylfillWarning
+from methylfill.core.options import typed
+from methylfill.core.parallel import THREADS_HELP, borrowed_blas, limit_threads
 from methylfill.stages.execute import execute
+from methylfill.stages.idle import idle_options
 from methylfill.stages.job import Job
 from methylfill.stages.registry import STAGES
 from methylfill.stages.stage import DATA, Destination, Stage
@@ -116,6 +120,8 @@ def _returned(job: Job) -> Any:
             value = Result(value, list(job.input_files()))
         elif value is not None and output.kind == "table":
             value = value.to_pandas()
+            if stage.returns:
+                value.attrs["warnings"] = job.warnings()
         if output.kind in RETURNED:
             values[output.name] = value
     if stage.returns:
@@ -144,9 +150,13 @@ def as_function(stage: Stage) -> Callable[..., Any]:
             raise TypeError(f"Unknown option {name!r}.{hint}")
         unused = {name: options.pop(name) for name in stage.unused if name in options}
         given = signature.bind(*arguments, **options).arguments | unused
-        with limit_threads(given.pop("threads", None)):
+        with limit_threads(typed("threads", given.pop("threads", None), int | None)), borrowed_blas:
             job = _job(stage, given.pop("data", ()), given)
             execute(job)
+            # A Result or a summary shows the warnings about the data. A bare table cannot.
+            is_shown = job.summarise and (not stage.returns or stage.returns.kind == "matrix")
+            for message in [*([] if is_shown else job.warnings()), *idle_options(job)]:
+                warnings.warn(message, MethylfillWarning, stacklevel=2)
             return _returned(job)
 
     function.__name__ = function.__qualname__ = function_name(stage)

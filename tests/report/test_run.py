@@ -19,7 +19,7 @@ QUICK = ("--method", "constant", "--clocks", "none")
 
 
 def contents(folder):
-    files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
     return {name: gzip.decompress(data) if name.endswith(".gz") else data for name, data in files.items()}
 
 
@@ -97,14 +97,8 @@ def test_streaming_and_threads_change_no_file(cli, tmp_path, monkeypatch):
     assert [name for name in memory if memory[name] != disk[name]] == ["betas.h5ad"]  # Its chunks differ.
 
 
-def test_a_second_run_leaves_no_stale_matrix_and_keeps_other_files(cli, small, tmp_path):
-    (tmp_path / "betas.tsv.gz").write_text("from an earlier run")
-    cli("run", small, *QUICK, "--no-tsv", "--outdir", tmp_path)
-    assert {path.name for path in tmp_path.glob("*.tsv*")} == {"small.tsv", "clocks.tsv", "summary.tsv"}
-
-
 def test_a_late_failure_changes_nothing(cli, small, tmp_path, monkeypatch):
-    (tmp_path / "clocks.tsv").write_text("from an earlier run")
+    cli("run", small, *QUICK, "--fill-value", 0.1, "--outdir", tmp_path)
     before = contents(tmp_path)
 
     def disk_full(*arguments):

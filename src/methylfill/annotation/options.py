@@ -7,6 +7,8 @@ from methylfill.core.platforms import BUILDS, PLATFORMS, builds_named
 
 @dataclass(frozen=True, kw_only=True)
 class GenomeOptions(OptionGroup):
+    title = "Annotation"
+
     annotation: Path | None = option(
         None,
         "CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file. "

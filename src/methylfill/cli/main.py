@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from methylfill import __version__
-from methylfill.cli.command import as_command
+from methylfill.cli.command import GroupedCommand, as_command
 from methylfill.cli.listing import methods
 from methylfill.core.errors import MethylfillError
 from methylfill.stages.registry import STAGES
@@ -63,7 +63,10 @@ def build_app(arguments: Sequence[str] | None = None) -> typer.Typer:
             parents[group] = _typer(COMMAND_GROUPS.get(group))
             app.add_typer(parents[group], name=group)
         named = arguments is None or set(name.split()) <= set(arguments)
-        parents[group].command(leaf, help=stage.summary)(as_command(stage) if named else lambda: None)
+        epilog = "Other methods take the settings that `methylfill impute --help` lists." if stage.rare else None
+        parents[group].command(leaf, cls=GroupedCommand, help=stage.summary, epilog=epilog)(
+            as_command(stage) if named else lambda: None
+        )
     app.command()(methods)
     return app
 

@@ -8,6 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Lock
+from typing import Any
+
+from methylfill.core.errors import MethylfillError
 
 THREADS_HELP = "Most threads to use. Default: every available core."
 
@@ -21,11 +25,52 @@ def thread_count() -> int:
 
 @contextmanager
 def limit_threads(threads: int | None) -> Iterator[None]:
+    if threads is not None and threads < 1:
+        raise MethylfillError(f"--threads is {threads}. It must be at least 1.")
     token = _limit.set(threads)
     try:
         yield
     finally:
         _limit.reset(token)
+
+
+class BorrowedBlas:
+    """Holds BLAS at one thread during calls from Python, and gives the caller's setting back after the last.
+
+    The setting belongs to the whole process. Limits that overlap in several threads, ours or scikit-learn's, would
+    each restore what another had set.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._calls = Lock(), 0
+        self._before: dict[str, int] = {}
+
+    @staticmethod
+    def _libraries() -> list[Any]:
+        import numpy  # noqa: F401 (it loads its BLAS)
+        from threadpoolctl import ThreadpoolController
+
+        return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._calls:
+                libraries = self._libraries()
+                self._before = {library.filepath: library.num_threads for library in libraries}
+                for library in libraries:
+                    library.set_num_threads(1)
+            self._calls += 1
+
+    def __exit__(self, *fault: object) -> None:
+        with self._lock:
+            self._calls -= 1
+            if not self._calls and self._before:
+                # One that was loaded meanwhile, such as SciPy's, gets as many threads as the others.
+                for library in self._libraries():
+                    library.set_num_threads(self._before.get(library.filepath) or max(self._before.values()))
+
+
+borrowed_blas = BorrowedBlas()
 
 
 def size_library_pools() -> None:

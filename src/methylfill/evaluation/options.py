@@ -12,6 +12,8 @@ PROTOCOLS = ("gaps", "random", "blocks", "single", "grid", "density", "platform"
 
 @dataclass(frozen=True, kw_only=True)
 class EvaluateOptions(OptionGroup):
+    title = "Evaluation"
+
     methods: str | None = option(None, "Methods to rank, or 'all'. Default: boost and the usual ones for each gap.")
     protocols: str = option(
         "gaps",

@@ -8,6 +8,8 @@ from methylfill.core.options import OptionGroup, flag, option
 from methylfill.filling import method_options as tuning
 from methylfill.filling.registry import ALL_KINDS, COHORT_KINDS, DEFAULT_METHOD, METHODS, methods_for
 
+METHOD_SETTINGS = tuple(dict.fromkeys(name for method in METHODS.values() for name in method.options))
+
 
 @dataclass(frozen=True, kw_only=True)
 class GeneralOptions(OptionGroup):
@@ -41,6 +43,10 @@ class FillOptions(
     """All that a filling stage takes. Each imputer sees it as its own class of options."""
 
     title = "Filling"
+
+    @classmethod
+    def title_of(cls, name: str) -> str:
+        return "Settings of single methods" if name in METHOD_SETTINGS else cls.title
 
     def __post_init__(self) -> None:
         super().__post_init__()

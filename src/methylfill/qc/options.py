@@ -7,6 +7,8 @@ from methylfill.core.options import OptionGroup, option
 
 @dataclass(frozen=True, kw_only=True)
 class FilterOptions(OptionGroup):
+    title = "Filters"
+
     max_sample_missing: float | None = option(
         None,
         "Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.",

@@ -8,6 +8,8 @@ from methylfill.scoring.registry import CLOCKS
 
 @dataclass(frozen=True, kw_only=True)
 class ClockOptions(OptionGroup):
+    title = "Clocks"
+
     clocks: str = option("all", "Clocks to score, comma-separated, or 'all' or 'none'. See `methylfill clocks --list`.")
     coefficients: Path | None = option(
         None, "Also score your own clock: a table of probe_id and weight, with a row named intercept."

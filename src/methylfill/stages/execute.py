@@ -1,20 +1,23 @@
 """Do a job: check where its outputs go, do its work, and write all of its files or none."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.writing.atomic import atomic_file, atomic_folder, refuse_overwrite
 from methylfill.formats.writing.write import check_output, write, write_table
+from methylfill.stages import earlier
 from methylfill.stages.job import Job
 from methylfill.stages.stage import Destination, Output
 
 
 def execute(job: Job) -> None:
     _check_destinations(job)
+    check_folders(job, [output for output in job.stage.outputs if not output.optional])
     job.stage.work(job)
     _write_outputs(job)
 
@@ -28,15 +31,15 @@ def _targets(destination: Destination, place: Path) -> Iterator[Path]:
         yield place
         return
     for path in destination.paths(place).values():
-        yield from filter(Path.is_file, path.parent.glob(path.name)) if "*" in path.name else [path]
+        yield from earlier.existing(path) if "*" in path.name else [path]
 
 
 def _check_destinations(job: Job) -> None:
     """Find now what would stop the last file from moving into place, after the work and after the others."""
     targets = [path for destination, place in _given(job) for path in _targets(destination, place)]
     targets += [path for group in job.groups for path in group.outputs()]
-    resolved = [path.resolve() for path in targets]
-    if twice := [path for path, real in zip(targets, resolved, strict=True) if resolved.count(real) > 1]:
+    uses = Counter(path.resolve() for path in targets)
+    if twice := [path for path in targets if uses[path.resolve()] > 1]:
         raise MethylfillError(f"{twice[-1]}: two outputs would be written here. Give each its own name.")
     refuse_overwrite(targets, job.input_files())
     for destination, place in _given(job):
@@ -52,6 +55,14 @@ def _check_destinations(job: Job) -> None:
             raise MethylfillError(f"{folder}: cannot be written. Check its permissions, or choose another output.")
 
 
+def check_folders(job: Job, outputs: Collection[Output]) -> None:
+    """Refuse if one of these outputs would overwrite a user's own file. Optional ones wait until they are made."""
+    for destination, place in _given(job):
+        if destination.folder:
+            paths = [path for output, path in destination.paths(place).items() if output in outputs]
+            earlier.refuse_foreign(paths, earlier.written_earlier(destination, place))
+
+
 def written(job: Job) -> list[tuple[Destination, Path]]:
     """The destinations that were given and have something to hold."""
     return [(each, place) for each, place in _given(job) if any(output.name in job.kept for output in each.outputs)]
@@ -62,15 +73,24 @@ def _write_outputs(job: Job) -> None:
     with ExitStack() as waiting:
         for number, (destination, place) in reversed(list(enumerate(written(job)))):
             if destination.folder or number:
-                place = waiting.enter_context((atomic_folder if destination.folder else atomic_file)(place))
+                place = waiting.enter_context(_folder(destination, place) if destination.folder else atomic_file(place))
             for output, path in destination.paths(place).items():
                 if output.name in job.kept:
                     _write(output, job.kept[output.name], path, destination.folder)
-    if job.stage.name == "run" and job.places:
-        # An earlier run's would pass for this one's.
-        for output, path in job.stage.destinations[0].paths(job.places["outdir"]).items():
-            if output.name not in job.kept:
-                path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _folder(destination: Destination, place: Path) -> Iterator[Path]:
+    ours = earlier.written_earlier(destination, place)
+    with atomic_folder(place) as staging:
+        yield staging
+        made = [place / name for name in earlier.files_in(staging)]
+        earlier.refuse_foreign(made, ours)
+        if destination.listed:
+            earlier.write_list(staging)
+    if destination.listed:
+        for stale in ours.difference(made):  # It would pass for this run's.
+            stale.unlink(missing_ok=True)
 
 
 def _write(output: Output, value: Any, path: Path, in_folder: bool) -> None:

@@ -32,6 +32,7 @@ class Job:
         self.lines: list[str] = []
         self.text = ""  # For standard output.
         self.summarise = True  # Whether the command ends with a summary of the dataset, or only with its warnings.
+        self.raw_kinds: set[str] = set()  # Of the inputs that methylfill did not write: "matrix" or "calls".
         self._quality: Quality | None = None
 
     def __getitem__[G: OptionGroup](self, group: type[G]) -> G:
@@ -48,10 +49,14 @@ class Job:
         from methylfill.qc.filters import apply_filters
         from methylfill.stages.load import load
 
-        self.dataset = load(self.inputs, self[ReadOptions], self[GenomeOptions], self.sheet)
+        self.dataset = load(self.inputs, self[ReadOptions], self[GenomeOptions], self.sheet, self._note_kinds)
         if FilterOptions in self.stage.options:
             self.dataset = apply_filters(self.dataset, self[FilterOptions])
         return self.dataset
+
+    def _note_kinds(self, parts: list[Dataset]) -> None:
+        raw = (part for part in parts if "platforms" not in part.record)
+        self.raw_kinds = {"matrix" if part.depth is None else "calls" for part in raw}
 
     def load_annotated(self) -> Dataset:
         """A dataset that is ready to be filled or scored."""
@@ -93,12 +98,16 @@ class Job:
         """Add to the closing summary."""
         self.lines += lines
 
-    def closing_lines(self) -> list[str]:
+    def warnings(self) -> list[str]:
         if (dataset := self.with_findings()) is None:
-            return list(self.lines)
-        from methylfill.report.summary import notices, summary_lines
+            return []
+        from methylfill.report.summary import notices
 
-        if self.summarise:
-            return summary_lines(dataset, self.lines)
-        warnings = [notice["message"] for notice in notices(dataset) if notice["level"] == "warning"]
-        return [*(f"Warning: {message}" for message in warnings), *self.lines]
+        return [notice["message"] for notice in notices(dataset) if notice["level"] == "warning"]
+
+    def closing_lines(self) -> list[str]:
+        if not self.summarise or (dataset := self.with_findings()) is None:
+            return [*(f"Warning: {message}" for message in self.warnings()), *self.lines]
+        from methylfill.report.summary import summary_lines
+
+        return summary_lines(dataset, self.lines)

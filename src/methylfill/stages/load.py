@@ -1,6 +1,6 @@
 """The one loader: any supported inputs, on disk or in memory, to one dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,13 @@ from methylfill.merging.target import add_target, identify, read_target
 from methylfill.text.input_file import InputFile
 
 
-def load(inputs: Sequence[Any], reading: ReadOptions, genome: GenomeOptions, sheet: Any = None) -> Dataset:
+def load(
+    inputs: Sequence[Any],
+    reading: ReadOptions,
+    genome: GenomeOptions,
+    sheet: Any = None,
+    on_read: Callable[[list[Dataset]], None] = lambda parts: None,
+) -> Dataset:
     """`inputs` are paths, datasets, DataFrames or AnnData. `sheet` is a DataFrame in place of --samples."""
     # A target that cannot be had fails before the long reading. A result may have its target already.
     wanted = read_target(genome) if genome.target and not any(map(_opens_at_once, inputs[:1])) else None
@@ -31,6 +37,7 @@ def load(inputs: Sequence[Any], reading: ReadOptions, genome: GenomeOptions, she
             parts += [item if isinstance(item, Dataset) else from_memory(item, reading) for item in items]
     if not parts:
         raise MethylfillError("There is nothing to read. Give at least one file, folder or table.")
+    on_read(parts)
     return assemble(parts, reading, genome, wanted, sheet)
 
 

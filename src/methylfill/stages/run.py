@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from methylfill.core.options import OptionGroup, option
+from methylfill.stages.execute import check_folders
 from methylfill.stages.filling_stage import MATRIX
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Destination, Output, Stage
@@ -26,6 +27,8 @@ def compose(stages: Sequence[Stage]) -> Stage:
     outputs.insert(outputs.index(MATRIX) + 1, BETAS)
 
     def work(job: Job) -> None:
+        if job[RunOptions].tsv:
+            check_folders(job, [BETAS])
         for _, step in steps:
             if step.check:
                 step.check(job)
@@ -42,6 +45,8 @@ def compose(stages: Sequence[Stage]) -> Stage:
         order=0,
         work=work,
         options=(RunOptions, *dict.fromkeys(group for _, step in steps for group in step.options), *LOADING),
-        destinations=(Destination("outdir", "The folder to write the results into.", tuple(outputs), folder=True),),
+        destinations=(
+            Destination("outdir", "The folder to write the results into.", tuple(outputs), folder=True, listed=True),
+        ),
         example='results = methylfill.run("betas.tsv", samples="samples.csv", outdir="results")\nresults.scores',
     )

@@ -48,6 +48,7 @@ class Output:
     description: str
     kind: Literal["matrix", "table", "page", "files"] = "table"
     optional: bool = False  # Whether some data or options give none.
+    heading: str = ""  # How an optional table starts, by which an earlier copy is told from a user's own file.
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Destination:
     folder: bool = False
     required: bool = True  # On the command line. Python returns the outputs, and so needs no destination for them.
     extensions: tuple[str, ...] = ()  # Those that the file may have. None listed means any.
+    listed: bool = False  # Whether the folder gets a list of what was written, and loses earlier outputs.
 
     def paths(self, place: Path) -> dict[Output, Path]:
         """Outputs that share a subfolder in a run, such as qc/, go straight into their own stage's folder."""
@@ -107,6 +109,7 @@ class Stage:
     destinations: tuple[Destination, ...]
     defaults: Mapping[str, Any] = field(default_factory=dict)  # Where they differ from those of the options.
     unused: tuple[str, ...] = ()  # Options of its groups that do nothing here. They parse, but are not shown.
+    rare: tuple[str, ...] = ()  # Options that work, and that --help leaves to other commands to explain.
     in_run: RunStep | None = None
     listing: Listing | None = None
     function: str = ""  # Its name in Python, if not its own.

@@ -32,5 +32,6 @@ STAGE = Stage(
             required=False,
         ),
     ),
+    unused=("samples", "ignore_extra_samples"),
     example='methylfill.annotation_fetch(["450k", "epic"], output="annotation")',
 )

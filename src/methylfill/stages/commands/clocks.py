@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
 from methylfill.annotation.options import GenomeOptions
-from methylfill.filling.options import FillOptions
+from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
 from methylfill.stages.job import Job
@@ -11,8 +11,20 @@ if TYPE_CHECKING:
     import polars as pl
 
 SCORES = Output("scores", "clocks.tsv", "A row per sample and clock, with its interval.")
-ACCELERATION = Output("age_acceleration", "age_acceleration.tsv", "Each score against the sample's age.", optional=True)
-ACCURACY = Output("age_accuracy", "age_accuracy.tsv", "How well each clock follows the ages.", optional=True)
+ACCELERATION = Output(
+    "age_acceleration",
+    "age_acceleration.tsv",
+    "Each score against the sample's age.",
+    optional=True,
+    heading="sample_id\tclock\tage\tscore\t",
+)
+ACCURACY = Output(
+    "age_accuracy",
+    "age_accuracy.tsv",
+    "How well each clock follows the ages.",
+    optional=True,
+    heading="clock\tn_samples\tmae_",
+)
 AGES = Destination(
     "ages",
     "A folder for tables of age acceleration and accuracy, if the sample sheet has ages.",
@@ -80,6 +92,8 @@ STAGE = Stage(
     work=_work,
     options=(ClockOptions, FillOptions, *LOADING),
     destinations=(table_file(SCORES), AGES),
+    unused=("max_error", "self_check"),
+    rare=METHOD_SETTINGS,
     in_run=RunStep(_step, (ClockOptions,), _check),
     listing=Listing("Show each clock's tissue, unit, terms and citation.", _catalogue),
     returns=SCORES,

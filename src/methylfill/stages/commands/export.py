@@ -22,5 +22,6 @@ STAGE = Stage(
     work=_work,
     options=(ExportOptions, *READING),
     destinations=(Destination("output", "The file to write. Its extension names the format.", (LAYER,)),),
+    unused=("islands",),
     example='methylfill.export("filled.h5ad", layer="error", output="error.tsv.gz")',
 )

@@ -9,6 +9,7 @@ STAGE = Stage(
     work=lambda job: job.keep(IMPORTED, job.load()),
     options=LOADING,
     destinations=(matrix_file(IMPORTED),),
+    unused=("islands",),
     function="read",
     returns=IMPORTED,
     example='methylfill.read(["450k.tsv", "epic.tsv"], samples="samples.csv").betas',

@@ -1,0 +1,74 @@
+"""Options that were given and had no effect. A user who set one expects something that did not happen."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+
+from methylfill.core.options import flag
+from methylfill.core.platforms import SEQUENCING
+from methylfill.evaluation.options import EvaluateOptions
+from methylfill.filling.options import METHOD_SETTINGS, FillOptions
+from methylfill.filling.registry import ALL_KINDS, DEFAULT_METHOD, METHODS
+from methylfill.formats.options import ReadOptions
+from methylfill.stages.job import Job
+
+type Condition = Callable[[Job], bool]
+
+
+def _methods(job: Job) -> set[str]:
+    """Those that the options choose."""
+    filling = job[FillOptions]
+    chosen = {filling.method_for(kind) for kind in ALL_KINDS}
+    if EvaluateOptions in job.stage.options:
+        return chosen | set(job.kept["ranking"]["method"])
+    return chosen
+
+
+def _tunes_a_method(setting: str) -> Condition:
+    return lambda job: any(setting in METHODS[name].options for name in _methods(job))
+
+
+def _has_protocol(*names: str) -> Condition:
+    return lambda job: not set(names).isdisjoint(job[EvaluateOptions].protocol_names())
+
+
+def _has_sites(job: Job) -> bool:
+    return any(entry["platform"] == SEQUENCING for entry in job.dataset.record.get("platforms", []))
+
+
+# Options, what they need in order to have an effect, and what to say if that is lacking.
+NEEDS: tuple[tuple[tuple[str, ...], Condition, str], ...] = (
+    (
+        ("values", "samples_in", "detection_p"),
+        lambda job: "matrix" in job.raw_kinds,
+        "it is for matrices, and every input is a result of methylfill or holds sequencing calls",
+    ),
+    (("min_depth", "coordinates", "fasta"), lambda job: "calls" in job.raw_kinds, "no input holds sequencing calls"),
+    (("probes_only",), _has_sites, "no input holds sequenced sites"),
+    (
+        ("ignore_extra_samples",),
+        lambda job: job.sheet is not None or job[ReadOptions].samples is not None,
+        "there is no --samples",
+    ),
+    (("self_check",), lambda job: _methods(job) != {DEFAULT_METHOD}, f"{DEFAULT_METHOD} always estimates its error"),
+    *(((name,), _tunes_a_method(name), "it is a setting of a method that was not chosen") for name in METHOD_SETTINGS),
+    (("block_shares",), _has_protocol("blocks"), "--protocols does not have blocks"),
+    (("grid_samples", "grid_cpgs"), _has_protocol("grid"), "--protocols does not have grid"),
+    (("densities",), _has_protocol("density"), "--protocols does not have density"),
+)
+
+
+def idle_options(job: Job) -> Iterator[str]:
+    """A message for each, once the work is done. An option at its default counts as not given."""
+    for group in job.groups:
+        for declared in fields(group):
+            if getattr(group, declared.name) != job.stage.default(declared) and (why := _why_idle(declared.name, job)):
+                name = f"--no-{flag(declared.name)[2:]}" if declared.default is True else flag(declared.name)
+                yield f"{name} had no effect: {why}."
+
+
+def _why_idle(name: str, job: Job) -> str | None:
+    if name in job.stage.unused:
+        return f"`methylfill {job.stage.name}` does not use it"
+    if not hasattr(job, "dataset"):
+        return None
+    return next((why for names, is_met, why in NEEDS if name in names and not is_met(job)), None)
