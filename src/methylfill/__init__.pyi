@@ -475,12 +475,6 @@ def sporadic(
     trees: int | None = None,
     max_depth: int = 30,
     leaf_size: int = 5,
-    svr_cost: float = 1.0,
-    svr_margin: float = 0.0,
-    epochs: int = 100,
-    batch_size: int = 256,
-    save_model: File | None = None,
-    model: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -557,18 +551,6 @@ def sporadic(
         morel-rf, missforest: the greatest depth of a tree.
     leaf_size
         morel-rf, missforest: the fewest CpGs in a leaf.
-    svr_cost
-        morel-svr: the cost of errors, C.
-    svr_margin
-        morel-svr: errors below this are free (epsilon).
-    epochs
-        morel-dnn: the most passes over the training CpGs.
-    batch_size
-        morel-dnn: CpGs in each training step.
-    save_model
-        morel-dnn: write the trained networks to this file.
-    model
-        morel-dnn: apply networks from --save-model to the same samples; no training.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -1419,8 +1401,6 @@ def evaluate(
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
-    max_error: float | None = None,
-    self_check: bool = True,
     seed: int = 0,
     ignore_strand: bool = False,
     fill_value: float = 0.5,
@@ -1441,8 +1421,6 @@ def evaluate(
     svr_margin: float = 0.0,
     epochs: int = 100,
     batch_size: int = 256,
-    save_model: File | None = None,
-    model: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -1513,10 +1491,6 @@ def evaluate(
         Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
-    max_error
-        Leave a cell empty if its standard error is larger.
-    self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
     seed
         Seed of every random choice.
     ignore_strand
@@ -1559,10 +1533,6 @@ def evaluate(
         morel-dnn: the most passes over the training CpGs.
     batch_size
         morel-dnn: CpGs in each training step.
-    save_model
-        morel-dnn: write the trained networks to this file.
-    model
-        morel-dnn: apply networks from --save-model to the same samples; no training.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -2100,27 +2070,6 @@ def shard_split(
     max_error: float | None = None,
     self_check: bool = True,
     seed: int = 0,
-    ignore_strand: bool = False,
-    fill_value: float = 0.5,
-    axis: Literal['cpg', 'sample'] | None = None,
-    window_size: int = 5,
-    neighbours: int | None = None,
-    max_distance: int = 100,
-    same_region: bool = False,
-    training_cpgs: int | None = None,
-    max_iterations: int | None = None,
-    tolerance: float = 0.001,
-    rank: int | None = None,
-    shrinkage: float | None = None,
-    trees: int | None = None,
-    max_depth: int = 30,
-    leaf_size: int = 5,
-    svr_cost: float = 1.0,
-    svr_margin: float = 0.0,
-    epochs: int = 100,
-    batch_size: int = 256,
-    save_model: File | None = None,
-    model: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -2167,50 +2116,6 @@ def shard_split(
         Methods other than boost: estimate the error by a second run on an excerpt.
     seed
         Seed of every random choice.
-    ignore_strand
-        osmi, osmi-island: take the nearest CpG on either strand.
-    fill_value
-        constant: the beta value to put in every gap.
-    axis
-        mean, median, min, max, ffill, bfill, random, window: use the values of the same CpG or of the same sample.
-        Default: sample for window, cpg for the others.
-    window_size
-        window: how many values it spans, the gap included.
-    neighbours
-        The knn methods: how many neighbours to average. Default: 5 for morel-knn, 10 for cpg-knn, 2 on each side
-        for genomic-knn, and chosen from the data for the others.
-    max_distance
-        genomic-knn: the farthest neighbour, in base pairs.
-    same_region
-        genomic-knn: use only neighbours in the same island, shore, shelf or open sea.
-    training_cpgs
-        Methods that fit a model: the most CpGs to fit it on. Default: set by method and size.
-    max_iterations
-        Methods that iterate: the most rounds. Default: 2 for missforest, 10 for iterative, 30 for the others.
-    tolerance
-        Methods that iterate: stop when a round moves the filled values by less (RMS).
-    rank
-        svd, softimpute, mf: the most factors to keep. Default: 32 for mf, else chosen from the data.
-    shrinkage
-        softimpute, mf: the penalty, as a share of the largest singular value. Default: chosen from the data.
-    trees
-        Trees in a forest. Default: 100 for morel-rf, 20 for missforest.
-    max_depth
-        morel-rf, missforest: the greatest depth of a tree.
-    leaf_size
-        morel-rf, missforest: the fewest CpGs in a leaf.
-    svr_cost
-        morel-svr: the cost of errors, C.
-    svr_margin
-        morel-svr: errors below this are free (epsilon).
-    epochs
-        morel-dnn: the most passes over the training CpGs.
-    batch_size
-        morel-dnn: CpGs in each training step.
-    save_model
-        morel-dnn: write the trained networks to this file.
-    model
-        morel-dnn: apply networks from --save-model to the same samples; no training.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -2300,27 +2205,6 @@ def shard_gather(
     max_error: float | None = None,
     self_check: bool = True,
     seed: int = 0,
-    ignore_strand: bool = False,
-    fill_value: float = 0.5,
-    axis: Literal['cpg', 'sample'] | None = None,
-    window_size: int = 5,
-    neighbours: int | None = None,
-    max_distance: int = 100,
-    same_region: bool = False,
-    training_cpgs: int | None = None,
-    max_iterations: int | None = None,
-    tolerance: float = 0.001,
-    rank: int | None = None,
-    shrinkage: float | None = None,
-    trees: int | None = None,
-    max_depth: int = 30,
-    leaf_size: int = 5,
-    svr_cost: float = 1.0,
-    svr_margin: float = 0.0,
-    epochs: int = 100,
-    batch_size: int = 256,
-    save_model: File | None = None,
-    model: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -2367,50 +2251,6 @@ def shard_gather(
         Methods other than boost: estimate the error by a second run on an excerpt.
     seed
         Seed of every random choice.
-    ignore_strand
-        osmi, osmi-island: take the nearest CpG on either strand.
-    fill_value
-        constant: the beta value to put in every gap.
-    axis
-        mean, median, min, max, ffill, bfill, random, window: use the values of the same CpG or of the same sample.
-        Default: sample for window, cpg for the others.
-    window_size
-        window: how many values it spans, the gap included.
-    neighbours
-        The knn methods: how many neighbours to average. Default: 5 for morel-knn, 10 for cpg-knn, 2 on each side
-        for genomic-knn, and chosen from the data for the others.
-    max_distance
-        genomic-knn: the farthest neighbour, in base pairs.
-    same_region
-        genomic-knn: use only neighbours in the same island, shore, shelf or open sea.
-    training_cpgs
-        Methods that fit a model: the most CpGs to fit it on. Default: set by method and size.
-    max_iterations
-        Methods that iterate: the most rounds. Default: 2 for missforest, 10 for iterative, 30 for the others.
-    tolerance
-        Methods that iterate: stop when a round moves the filled values by less (RMS).
-    rank
-        svd, softimpute, mf: the most factors to keep. Default: 32 for mf, else chosen from the data.
-    shrinkage
-        softimpute, mf: the penalty, as a share of the largest singular value. Default: chosen from the data.
-    trees
-        Trees in a forest. Default: 100 for morel-rf, 20 for missforest.
-    max_depth
-        morel-rf, missforest: the greatest depth of a tree.
-    leaf_size
-        morel-rf, missforest: the fewest CpGs in a leaf.
-    svr_cost
-        morel-svr: the cost of errors, C.
-    svr_margin
-        morel-svr: errors below this are free (epsilon).
-    epochs
-        morel-dnn: the most passes over the training CpGs.
-    batch_size
-        morel-dnn: CpGs in each training step.
-    save_model
-        morel-dnn: write the trained networks to this file.
-    model
-        morel-dnn: apply networks from --save-model to the same samples; no training.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing

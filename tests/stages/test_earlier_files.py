@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import methylfill
 from methylfill.core.errors import MethylfillError
 from methylfill.stages.earlier import LIST_FILE
 
@@ -82,3 +83,12 @@ def test_qc_replaces_its_own_tables_but_not_a_user_s_sheet(cli, small, out):
     shutil.copy(out / "qc" / "samples.tsv", out)
     with pytest.raises(MethylfillError, match=REFUSAL):
         cli("qc", small, "-o", out)
+
+
+def test_simulate_replaces_a_simulated_cohort_but_not_real_data(small, tmp_path):
+    for _ in range(2):
+        methylfill.simulate(outdir=tmp_path / "cohort", n_cpgs=50)
+    shutil.copy(small, tmp_path / "betas.tsv")
+    with pytest.raises(MethylfillError, match=REFUSAL):
+        methylfill.simulate(outdir=tmp_path, n_cpgs=50)
+    assert (tmp_path / "betas.tsv").read_bytes() == small.read_bytes()

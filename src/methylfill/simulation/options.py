@@ -10,6 +10,8 @@ MOST_PROBES = 5_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class SimulateOptions(OptionGroup):
+    title = "The cohort"
+
     n_samples: int = option(24, "Number of samples.", minimum=1, maximum=100_000)
     n_cpgs: int = option(10_000, "Number of CpGs.", minimum=1, maximum=50_000_000)
     n_platforms: int = option(2, "Number of platforms; at most one per sample is used.", minimum=1, maximum=100)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from methylfill.annotation.options import GenomeOptions
-from methylfill.filling.options import FillOptions, option_names
+from methylfill.filling.options import METHOD_SETTINGS, FillOptions, option_names
 from methylfill.filling.registry import ALL_KINDS, METHODS
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Output, Stage, matrix_file
@@ -17,6 +17,11 @@ MATRIX = Output("matrix", "betas.h5ad", "The filled matrix, with each cell's sou
 def unused_options(kinds: Collection[str] = ALL_KINDS, methods: Collection[str] = METHODS) -> tuple[str, ...]:
     used = option_names(kinds, methods)
     return tuple(declared.name for declared in fields(FillOptions) if declared.name not in used)
+
+
+def settings_of_others(methods: Collection[str]) -> tuple[str, ...]:
+    """The settings that tune none of these methods."""
+    return tuple(name for name in METHOD_SETTINGS if not any(name in METHODS[each].options for each in methods))
 
 
 def fill_dataset(job: Job, kinds: int = 3) -> None:

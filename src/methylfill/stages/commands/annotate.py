@@ -1,5 +1,6 @@
 from functools import partial
 
+from methylfill.core.errors import MethylfillError
 from methylfill.formats.writing.write import write
 from methylfill.stages.job import Job
 from methylfill.stages.stage import READING, Destination, Output, Stage
@@ -11,8 +12,12 @@ def _work(job: Job) -> None:
     from methylfill.annotation.annotate import write_annotation
 
     dataset = job.load_annotated()
+    if not (placed := dataset.record["annotation"]["placed"]):
+        raise MethylfillError(
+            "Give --annotation or --annotation-dir: none of the CpGs has a position in the annotation at hand."
+        )
     job.keep(ANNOTATION, partial(write if job.places["output"].suffix == ".h5ad" else write_annotation, dataset))
-    job.say(f"{dataset.record['annotation']['placed']:,} CpGs have a position")
+    job.say(f"{placed:,} CpGs have a position")
 
 
 STAGE = Stage(

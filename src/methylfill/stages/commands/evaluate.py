@@ -1,6 +1,6 @@
 from methylfill.annotation.options import GenomeOptions
 from methylfill.evaluation.options import EvaluateOptions
-from methylfill.filling.options import FillOptions
+from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Destination, Output, Stage
 
@@ -31,6 +31,7 @@ STAGE = Stage(
     work=_work,
     options=(EvaluateOptions, FillOptions, *LOADING),
     unused=("max_error", "self_check", "model", "save_model"),
+    rare=METHOD_SETTINGS,
     destinations=(Destination("outdir", "A folder to write the tables into.", TABLES, folder=True, required=False),),
     example='methylfill.evaluate("betas.tsv", methods=["boost", "knn"]).ranking',
 )

@@ -1,4 +1,5 @@
-from methylfill.stages.filling_stage import filling_stage
+from methylfill.filling.registry import METHODS
+from methylfill.stages.filling_stage import filling_stage, settings_of_others
 
 STAGE = filling_stage(
     name="morel",
@@ -6,5 +7,6 @@ STAGE = filling_stage(
     order=12,
     kinds=2,
     defaults={"method": "morel-rf"},
+    rare=settings_of_others([name for name in METHODS if name.startswith("morel")]),
     example='methylfill.morel(["450k.tsv", "epic.tsv"], trees=200).betas',
 )

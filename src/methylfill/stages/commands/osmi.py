@@ -1,4 +1,4 @@
-from methylfill.stages.filling_stage import filling_stage
+from methylfill.stages.filling_stage import filling_stage, settings_of_others
 
 STAGE = filling_stage(
     name="osmi",
@@ -6,5 +6,6 @@ STAGE = filling_stage(
     order=13,
     kinds=3,
     defaults={"method": "osmi"},
+    rare=settings_of_others(("osmi", "osmi-island")),
     example='methylfill.osmi("one_sample.csv", target="epic").betas',
 )
