@@ -81,7 +81,21 @@ def test_the_methods_name_what_ran_and_cite_it():
 
 def test_a_poor_method_is_called_out():
     filled = fill(cohort(), FillOptions(method="constant", fill_value=0.9))
-    assert [notice["code"] for notice in notices(filled)] == ["worse-than-baseline:block", "rough:block"]
+    assert [notice["code"] for notice in notices(filled)] == [
+        "worse-than-baseline:block",
+        "rough:block",
+        "not-for-tests",
+    ]
+
+
+def test_only_block_and_unshared_gaps_bring_the_advice_on_tests(result):
+    advice = "The filled matrix is for scores, clustering and prediction"
+    assert advice in words((result / "report.html").read_text())
+    assert advice in (result / "summary.tsv").read_text()
+    sporadic = fill(
+        dataset_of([[0.1, np.nan], [0.2, 0.3], [0.3, 0.4]], {"platform": ["a"] * 3}), FillOptions(method="mean")
+    )
+    assert notices(sporadic) == []
 
 
 def test_components_equal_a_full_svd_and_tell_good_filling_from_bad():

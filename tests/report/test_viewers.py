@@ -20,7 +20,7 @@ def test_the_page_renders_offline_with_names_as_text(result, odd_names):
         assert (events, [url for url in requests if not url.startswith("data:")]) == ([], [address])
 
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) + page.locator("svg.plot").count() >= 8
+        assert len(widths) >= 8
         assert all(widths)
         assert page.locator("script").count() == 0
         assert page.locator(".map .names span").all_inner_texts()[: len(odd_names)] == odd_names

@@ -78,7 +78,8 @@ def _confounding(quality: Quality) -> Iterator[Finding]:
             f"confounded:{column}",
             f"The sheet's column '{column}' is {degree} with platform. At CpGs that a platform lacks, filled values "
             f"are learnt from the other platforms' samples, so they cannot show a difference by '{column}'. "
-            "Test that only on measured values.",
+            "At shared CpGs a platform's bias can pass for one. `methylfill associate` adjusts for platform, and tests "
+            "only what the samples within a platform can show.",
             "warning",
         )
 
@@ -92,7 +93,7 @@ def _uneven_missingness(quality: Quality) -> Iterator[Finding]:
         if column == "platform":
             yield "uneven-missingness:platform", start, "info"
         else:
-            advice = "Filled values vary less than measured ones, so check any finding on measured values too."
+            advice = "Filled values vary less than measured ones, so test CpGs with `methylfill associate`."
             yield f"uneven-missingness:{column}", f"{start} {advice}", "warning"
 
 

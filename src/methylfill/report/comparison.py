@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from methylfill.core.dataset import GAP_KINDS
 from methylfill.core.grid import Floats, Ints, sample_blocks
+from methylfill.core.numerics import leading_subspace
 from methylfill.core.parallel import thread_map
 from methylfill.core.values import BINS, histogram, subsample
 from methylfill.qc.quality import Quality
@@ -82,9 +83,9 @@ def _project(values: Floats, sources: NDArray[np.uint8]) -> Projection | None:
     values, known = values[:, kept], known[:, kept]
     centred = np.where(known, values - np.nanmean(values, axis=0), np.float32(0))
     # Subspace iteration: a full SVD of thousands of samples would take longer than the rest of the report.
-    basis = np.random.default_rng(0).standard_normal((len(centred), min(len(centred), 16)), np.float32)
-    for _ in range(8):
-        basis = np.linalg.qr(centred @ (centred.T @ basis))[0]
+    basis = leading_subspace(
+        lambda start: centred @ (centred.T @ start), len(centred), min(len(centred), 16), np.float32, 8
+    )
     vectors, sizes, _ = np.linalg.svd((basis.T @ centred).astype(np.float64), full_matrices=False)
     if sizes[1] < 1e-4:
         return None

@@ -1,5 +1,6 @@
 """report.html: one page that needs no network and runs no script."""
 
+import base64
 import re
 from typing import Any
 
@@ -63,9 +64,20 @@ def _environment() -> Environment:
         optimized=False,  # Each template is rendered once, so compiling is the cost.
     )
     environment.filters.update(
-        counted=count, percent=percent, listing=listing, whole="{:,}".format, decimals=_decimals, score=_score
+        counted=count,
+        percent=percent,
+        listing=listing,
+        whole="{:,}".format,
+        decimals=_decimals,
+        score=_score,
+        svg_uri=_svg_uri,
     )
     return environment
+
+
+def _svg_uri(svg: str) -> str:
+    """Galaxy strips inline SVG from a page, but keeps images."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
 
 
 def _decimals(value: float | None, places: int = 3) -> str:

@@ -20,6 +20,7 @@ MARKERS = {
     "▼": "m0 {r}l{r} -{d}h-{d}z",
 }
 MOST_STEPS = 5
+CLOUD_STEP = 2  # Pixels.
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,15 @@ class Plot:
         outline = MARKERS[marker].format(r=f"{radius:.1f}", d=f"{2 * round(radius, 1):.1f}")
         path = "".join(f"M{centre}{outline}" for centre in dict.fromkeys(self._pixels(x, y)))
         self.paths.append({"d": path, "fill": colour, "opacity": opacity})
+
+    def cloud(self, x: ArrayLike, y: ArrayLike, colour: str) -> None:
+        """Any number of points. Those that touch, one above the other, become one stroke."""
+        columns, rows = (np.rint(pixels / CLOUD_STEP).astype(np.int64) for pixels in (self.across(x), self.down(y)))
+        cells = np.unique(columns * self.height + rows)
+        runs = np.split(cells, np.flatnonzero(np.diff(cells) > 1) + 1) if len(cells) else []
+        strokes = (CLOUD_STEP * np.array([*divmod(run[0], self.height), len(run) - 1]) for run in runs)
+        path = "".join("M{} {}v{}".format(*stroke) for stroke in strokes)
+        self.paths.append({"d": path, "stroke": colour, "stroke-width": 2 * CLOUD_STEP, "stroke-linecap": "round"})
 
     def _pixels(self, x: ArrayLike, y: ArrayLike) -> list[str]:
         return [f"{a:g} {b:g}" for a, b in zip(self.across(x).tolist(), self.down(y).tolist(), strict=True)]

@@ -1,6 +1,7 @@
 """The colours and markers that all sections share."""
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike
 
 from methylfill.core.grid import Ints
@@ -23,6 +24,12 @@ CROWDED = 200  # Points in one plot.
 def platform_style(group: int) -> tuple[str, str]:
     """Colour and marker."""
     return PLATFORM_COLOURS[group % len(PLATFORM_COLOURS)], list(MARKERS)[group % len(MARKERS)]
+
+
+def along_genome(cpgs: pl.DataFrame) -> pl.DataFrame:
+    """Sorted by `chrom` and `pos`: numbered chromosomes first, and CpGs with no position last, as they came."""
+    name = pl.col("chrom").cast(pl.String).str.strip_prefix("chr")
+    return cpgs.sort(name.cast(pl.Int32, strict=False), name, "pos", nulls_last=True, maintain_order=True)
 
 
 def mark_samples(plot: Plot, x: ArrayLike, y: ArrayLike, groups: Ints, largest: float = 4) -> None:

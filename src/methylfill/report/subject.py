@@ -19,6 +19,7 @@ class Subject:
     quality: Quality
     scores: pl.DataFrame | None = None
     ages: AgeTables | None = None
+    cpg_tests: pl.DataFrame | None = None
 
     @cached_property
     def dataset(self) -> Dataset:

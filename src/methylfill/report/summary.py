@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from methylfill.core.dataset import GAP_KINDS, Dataset
-from methylfill.core.phrases import count, percent
+from methylfill.core.phrases import count, listing, percent
 from methylfill.core.record import CheckRecord, Notice
 
 WORSE_THAN_BASELINE = 1.1  # A smaller ratio of errors could be chance.
@@ -50,7 +50,14 @@ def notices(dataset: Dataset) -> list[Notice]:
 
 
 def _doubts(dataset: Dataset) -> Iterator[Notice]:
-    """What the stages' own checks say against their values."""
+    """What filled values are not fit for, and what the stages' own checks say against them."""
+    if kinds := [filling.kind for filling in fillings(dataset) if filling.kind != "sporadic" and filling.cells]:
+        message = (
+            f"The filled matrix is for scores, clustering and prediction. Do not test its CpGs one by one: values in "
+            f"{listing(kinds)} gaps follow the sample's other CpGs, and make false hits. For valid tests use "
+            "`methylfill associate`, or give `run` a --trait."
+        )
+        yield {"code": "not-for-tests", "level": "info", "message": message}
     for filling in fillings(dataset):
         if not (check := filling.check) or not filling.cells:
             continue

@@ -15,7 +15,7 @@ from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints
 from methylfill.core.values import subsample
 from methylfill.qc.quality import Quality
-from methylfill.report.style import KIND_COLOURS
+from methylfill.report.style import KIND_COLOURS, along_genome
 from methylfill.report.subject import Subject
 
 MOST_CPGS, MOST_ROWS, MOST_NAMED = 720, 320, 40
@@ -97,7 +97,7 @@ def _arrange(quality: Quality, columns: Ints) -> tuple[Ints, list[str], str]:
         return columns, [""] * len(columns), "in the order of the input"
     name = pl.col("chrom").cast(pl.String).str.strip_prefix("chr")
     table = quality.dataset.cpgs[columns].select(name, "pos").with_columns(column=columns)
-    table = table.sort(name.cast(pl.Int32, strict=False), "chrom", "pos", "column", nulls_last=True)
+    table = along_genome(table)
     prefix = "chr" if table["chrom"].n_unique() <= 5 else ""
     labels = (prefix + table["chrom"]).fill_null("unplaced").to_list()
     return table["column"].to_numpy(), labels, "along the chromosomes"

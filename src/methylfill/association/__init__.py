@@ -1,0 +1,1 @@
+"""Tests of each CpG against a trait, which stay valid whatever was not measured."""
