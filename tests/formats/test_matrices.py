@@ -334,7 +334,10 @@ FAULTS = {
         LONG.replace("\n", ",\n").replace("0.45,\n", "0.45,0.3\n"),
         "line 902: column 4 has a value",
     ),
-    "two rows of names": (lines("probe_id,case,control", ",Ann,Zoë", *ROWS), "line 2: 'Ann' in column case"),
+    "two rows of names": (
+        lines("probe_id,case,control", ",Ann,Zoë", *ROWS),
+        "line 2: the table has two rows of column names",
+    ),
     "same name twice": (CSV.replace("Zoë", "007"), "more than one sample is named 007"),
     "code for missing": (LONG.replace(",0.9,", ",-999,"), "007 has -999 at cg00000900"),
     "stray p-values": (CSV.replace("Zoë", "x Detection Pval"), "belong to no one sample"),

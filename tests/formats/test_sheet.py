@@ -99,3 +99,33 @@ def test_the_sheet_overrides_the_data_only_where_it_speaks(save):
 def test_a_sheet_that_disagrees_is_an_error_that_names_the_samples(save, content, cause):
     with pytest.raises(MethylfillError, match=rf"input\.dat.*{cause}"):
         join_sheet(named("a.1", "b"), save(content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ID,Age,Age_unit,Sex\na,6,Month,M\nb,40,Year,F\n",
+        "ID,unit,age,sex\na,months,6,M\nb,y,40,F\n",
+        "ID,age (months),age (years),sex\na,6,,M\nb,,40,F\n",
+        "title\tgeo_accession\tage (y):ch1\tgender:ch1\nx\ta\t0.5\tMale\ny\tb\t40\tFemale\n",
+        "geo_accession,age..y..ch1,Sex.ch1\na,0.5,M\nb,40,F\n",
+        "geo_accession,characteristics_ch1,characteristics_ch1.1\na,age: 6 months,Sex: M\nb,Sex: F,age: 40\n",
+    ],
+)
+def test_age_and_sex_as_archives_give_them(save, content):
+    joined = join_sheet(named("a", "b"), save(content))
+    assert joined.samples.select("age", "sex").rows() == [(0.5, "M"), (40, "F")]
+    assert join_sheet(named("a", "b"), joined.samples).samples["age"].to_list() == [0.5, 40]
+
+
+@pytest.mark.parametrize("unit", ["", "gestational weeks"])
+def test_an_age_whose_unit_is_unknown_is_refused(save, unit):
+    with pytest.raises(MethylfillError, match="the age of b"):
+        join_sheet(named("a", "b"), save(f"ID,age,age_unit\na,6,months\nb,38,{unit}\n"))
+
+
+@pytest.mark.parametrize(
+    "columns", ["Slide,Array\np1,20,200607090061,R03C01", "Basename\np1,20,idat/200607090061/GSM1_200607090061_R03C01"]
+)
+def test_minfis_targets_join_on_the_chip(save, columns):
+    assert join_sheet(named("200607090061_R03C01"), save(f"Sample_Name,age,{columns}\n")).samples["age"].item() == 20

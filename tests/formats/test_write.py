@@ -17,6 +17,7 @@ from support import dataset_of, methylfill
 from methylfill.core.dataset import Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.parallel import limit_threads
+from methylfill.formats.matrices.statistics import find_statistics
 from methylfill.formats.small_tables import read_table
 from methylfill.formats.writing import sinks
 from methylfill.formats.writing.write import check_output, write, write_table
@@ -24,9 +25,15 @@ from methylfill.formats.writing.write import check_output, write, write_table
 FORMATS = [".tsv", ".csv", ".tsv.gz", ".csv.gz", ".parquet", ".h5ad"]
 FORMULAS = ["=cmd|' /C calc'!A0", "+1+1", "-2+3", "@SUM(A1)", "\t=1", "'=1"]
 AWKWARD = ['say "a"', "a\tb", "a,b;c", "two\nlines", " padded ", "Zoë 彩", "007", "NA", "^a.*$", "*", "#1", "'a", "-1"]
+
+
+def is_no_statistic(name):
+    return not find_statistics(["s1", "s2", name], range(3), lambda number: (), tested=True)
+
+
 NAMES = st.lists(
     st.sampled_from(FORMULAS + AWKWARD)
-    | st.text(st.characters(exclude_categories=["Cs"], min_codepoint=1), min_size=1),
+    | st.text(st.characters(exclude_categories=["Cs"], min_codepoint=1), min_size=1).filter(is_no_statistic),
     min_size=1,
     max_size=5,
     unique=True,
@@ -50,10 +57,11 @@ def cohorts(draw):
 @given(cohorts())
 @example(cohort(np.full((len(FORMULAS + AWKWARD), 2), 0.1), FORMULAS + AWKWARD))
 @example(cohort([[0.5]], ["a\t"]))
+@example(cohort([[0.5]] * 3, ["\x1f", "a\x1c", "\x85"]))
 @example(cohort([[0, 1, 1], [1, 0, np.nan], [np.nan] * 3, [0.5] * 3], ["X", "index", "NA", "pos"]))
 def test_every_name_and_value_comes_back_exactly(read, tmp_path, extension, dataset):
     write(dataset, tmp_path / f"out{extension}")
-    back = read((tmp_path / f"out{extension}").read_bytes())
+    back = read((tmp_path / f"out{extension}").read_bytes(), zeros="measured")
     assert back.samples["sample_id"].to_list() == dataset.samples["sample_id"].to_list()
     assert back.cpgs["probe_id"].equals(dataset.cpgs["probe_id"])
     assert_array_equal(back.betas, dataset.betas)

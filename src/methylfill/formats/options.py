@@ -20,8 +20,20 @@ class ReadOptions(OptionGroup):
     samples_in: str = option(
         "auto", "Where a matrix has its samples; auto goes by the probe ids.", choices=("auto", "columns", "rows")
     )
-    detection_p: float = option(
-        0.01, "Where a file has detection p-values, a value with a larger one is missing.", minimum=0, maximum=1
+    zeros: str = option(
+        "auto",
+        "What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the "
+        "file is refused.",
+        choices=("auto", "missing", "measured"),
+    )
+    detection_p: float | None = option(
+        None,
+        "A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.",
+        minimum=0,
+        maximum=1,
+    )
+    detection_p_values: Path | None = option(
+        None, "Detection p-values as a matrix of their own, such as that of minfi's detectionP."
     )
     min_depth: int = option(5, "Sequencing: a site with fewer reads, on both strands together, is missing.", minimum=1)
     coordinates: str = option(
@@ -36,6 +48,10 @@ class ReadOptions(OptionGroup):
     names: Path | None = option(
         None, "JSON object from input path to the name to use for that file, and for its sample if it has only one."
     )
+
+    def detection_limit(self, *, poobah: bool = False) -> float:
+        """The customary limits differ, since pOOBAH's p-values are the larger."""
+        return (0.05 if poobah else 0.01) if self.detection_p is None else self.detection_p
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from methylfill.annotation.options import GenomeOptions
 from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.containers import HDF5
+from methylfill.formats.matrices.detection import mask_undetected
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.read import from_memory, read_inputs
 from methylfill.merging.align import align
@@ -38,6 +39,11 @@ def load(
     if not parts:
         raise MethylfillError("There is nothing to read. Give at least one file, folder or table.")
     on_read(parts)
+    if reading.detection_p_values:
+        p_values, *_ = read_inputs(
+            [reading.detection_p_values], ReadOptions(zeros="measured", samples_in=reading.samples_in)
+        )
+        parts = mask_undetected(parts, p_values, reading)
     return assemble(parts, reading, genome, wanted, sheet)
 
 

@@ -137,7 +137,7 @@ def _from_parts(
     kept = [column for column in cpgs[:, 1:] if column.name in ("chrom", "pos", "strand", "island", "relation")]
     cpgs = pl.DataFrame([ids.alias("probe_id"), *kept]).with_columns(pl.col("^pos$").cast(pl.Int32, strict=False))
     dataset = Dataset(betas, normalise_traits(source.label, samples, strict=False), cpgs, record=stored, **grids)
-    return _reconcile(source, as_betas(source, dataset, replace(options, values="beta")))
+    return _reconcile(source, as_betas(source, dataset, "beta", replace(options, values="beta")))
 
 
 def _is_untouched(file: Any) -> bool:

@@ -11,12 +11,15 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats
 from methylfill.core.limits import check_size
 from methylfill.core.phrases import listing
+from methylfill.formats.matrices.long_form import MOST_VALUE_COLUMNS, RESHAPED_COLUMN, SAMPLE_COLUMN, VALUE_COLUMN
+from methylfill.formats.matrices.statistics import find_statistics, words
 from methylfill.formats.options import ReadOptions
 from methylfill.text.layout import PROBE_ID
 from methylfill.text.numbers import MISSING, is_fraction, is_number
 
 Cells = Callable[[int], Sequence[str]]  # The first cells of a column.
 SIGNAL_OFFSET = 100
+ZERO_OR_ONE = {"0", "1", "0.0", "1.0"}
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -35,11 +38,18 @@ INDEX_NAME = _pattern(r"|unnamed:.\d+|x(\.\d+)?|\.\.\.\d+|v1|column_?\d+|level_0
 CHROM_NAME, POS_NAME = _pattern(r"chr(om(osome)?)?|seqnames"), _pattern(r"pos(ition)?")
 ANNOTATION_NAME = _pattern(
     r"chr(om(osome)?)?(_\d+|_hg\d+)?|seqnames|pos(ition)?|(start|end)(_hg\d+)?|width|strand(_\w+)?|mapinfo|name|index"
-    r"|(genomic_)?coordinate(_\d+)?|(genome_)?build|(probeid|address)_?[ab](_id)?|(ucsc|gencode|hmm|regulatory)\w*_.*"
+    r"|(genomic_)?coordinate(_\d+)?|(genome_)?build|(probe.?id|address)_?[ab]?(_id)?|(ucsc|gencode|hmm|regulatory)\w*_.*"
     r"|relation_to.*|gene(_?(id|symbol|name|type))?|symbol|enhancer|dhs|dmr|phantom\w*|probe_(snps\w*|type)"
-    r"|(random|methyl\d+)_loci|next_base|color_channel|distance_to_tss|tss_coordinate"
+    r"|(random|methyl\d+)_loci|next_base|color_channel|(distance|position)_to_tss|(tss|cgi)_coordinate"
+    r"|transcript(_?id)?|entrez\w*|cpg_(chrm|beg|end)|(infinium_)?design(_type)?|mapq\w*|n_?(cpgs?|probes|samples)"
 )
-_P_VALUE = r"detection[\s._-]*p([\s._-]*val(ue)?s?)?|det[\s._-]?p(val(ue)?)?|p[\s._-]*val(ue)?s?"
+SHEET_COLUMN = _pattern(
+    r"(age|sex|gender|platform|tissue|sentrix|diagnosis|disease)( .*)?|basename|sample (group|plate)"
+)
+FLAG_NAME = _pattern(r"(is|in|on|has)[\W_].+|(.+[\W_])?(mask(ed)?|flag)([\W_].+)?|significant|enhancer|dhs")
+_DETECTION = r"(detection|det|poobah|pneg)[\s._-]*p([\s._-]*val(ue)?s?)?|poobah|pneg_ecdf"
+DETECTION = _pattern(rf"(?<![a-z])({_DETECTION})(?![a-z])")
+_P_VALUE = rf"{_DETECTION}|p[\s._-]*val(ue)?s?"
 P_VALUE = _suffix(_P_VALUE)
 P_VALUE_FIRST = _pattern(rf"(?:{_P_VALUE})[\s._:-]+(?P<sample>.+)")
 _SIGNAL = r"([\s._-]*(signal|intensity))?"
@@ -47,6 +57,8 @@ UNMETHYLATED = _suffix(rf"un[\s._-]?meth(ylated)?{_SIGNAL}|signal[\s._]?a")
 METHYLATED = _suffix(rf"meth(ylated)?{_SIGNAL}|signal[\s._]?b")
 AVERAGE_BETA = _suffix(r"avg[\s._]beta")
 BETA = _suffix(r"(avg[\s._])?beta([\s._]?values?)?")
+# What methylprep and the like write beside a sample's betas.
+OTHER_MEASURE = _suffix(r"c?m[\s._-]?val(ue)?s?|(noob[\s._-])?(un)?meth|coverage|depth|n?beads")
 BEAD_STATISTIC = _pattern(r".*\.(intensity|(avg_nbeads|bead_stderr|nbeads)(_[ab])?|signal_(red|grn|cy[35]))")
 
 
@@ -61,6 +73,9 @@ class Plan:
     p_values: list[int | None] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     wordy: list[int] = field(default_factory=list)  # Only words so far.
+    labels: list[int] = field(default_factory=list)  # These may name each row's sample.
+    has_statistics: bool = False
+    poobah: bool = False  # Whether the p-values are pOOBAH's.
     blank: list[int] = field(default_factory=list)  # No name and no cells so far.
 
     def betas(self, read: Callable[[list[int]], Floats], options: ReadOptions, samples: slice) -> tuple[Floats, int]:
@@ -74,7 +89,7 @@ class Plan:
         tested = {row: column for row, column in enumerate(self.p_values[samples]) if column is not None}
         if tested:
             for row, p_values in zip(tested, read(list(tested.values())), strict=True):
-                failed = (p_values > np.float32(options.detection_p)) & ~np.isnan(values[row])
+                failed = (p_values > np.float32(options.detection_limit(poobah=self.poobah))) & ~np.isnan(values[row])
                 values[row, failed] = np.nan
                 failures += int(np.count_nonzero(failed))
         return values, failures
@@ -109,9 +124,15 @@ def is_text(cells: Sequence[str]) -> bool:
 
 def _is_annotation(name: str, cells: Sequence[str]) -> bool:
     """A sample may have such a name too, but then it has values like a sample's."""
-    if not ANNOTATION_NAME.fullmatch(name) or any(map(is_fraction, cells)):
+    if any(map(is_fraction, cells)):
         return False
-    return not _present(cells) or not set(_present(cells)) <= {"0", "1", "0.0", "1.0"} or bool(CHROM_NAME.match(name))
+    if not ANNOTATION_NAME.fullmatch(name):
+        return (
+            FLAG_NAME.fullmatch(name) is not None
+            and bool(set(cells) & ZERO_OR_ONE)
+            and set(_present(cells)) <= ZERO_OR_ONE
+        )
+    return not _present(cells) or not set(_present(cells)) <= ZERO_OR_ONE or bool(CHROM_NAME.match(name))
 
 
 def is_row_number(name: str, cells: Sequence[str]) -> bool:
@@ -133,6 +154,19 @@ def has_probe_values(names: Sequence[str], cells: Cells) -> bool:
     )
 
 
+def _refuse_sheet(label: str, names: Sequence[str]) -> None:
+    """For a table with no probe ids that we know."""
+    if any(map(ID_NAME.fullmatch, names)) or any(map(CHROM_NAME.fullmatch, names)):
+        return
+    traits = [name for name in names if SHEET_COLUMN.fullmatch(words(name))]
+    if traits or any(map(SAMPLE_COLUMN.fullmatch, names[:2])):
+        raise MethylfillError(
+            f"{label}: this table describes samples ({listing(filter(None, names))}), and has no probe ids. Give a "
+            "sample sheet as --samples, beside a matrix of betas. If the columns are your own CpGs, give "
+            "--samples-in rows."
+        )
+
+
 def _id_columns(label: str, names: Sequence[str], cells: Cells) -> list[int]:
     def named(pattern: re.Pattern[str]) -> list[int]:
         return [number for number, name in enumerate(names) if pattern.fullmatch(name)][:1]
@@ -141,6 +175,7 @@ def _id_columns(label: str, names: Sequence[str], cells: Cells) -> list[int]:
     for number in edges:
         if are_probes(cells(number)):
             return [number]
+    _refuse_sheet(label, names)
     if named(ID_NAME):
         return named(ID_NAME)
     if named(CHROM_NAME) and named(POS_NAME):
@@ -167,20 +202,55 @@ def _signal_of(name: str, cells: Sequence[str]) -> tuple[re.Pattern[str], str] |
     return None
 
 
+def _are_detections(names: Sequence[str], cells: Cells, plan: Plan, p_values: dict[int, str]) -> bool:
+    """Columns that only say "p-value" may be a test's. They are not if each sample has one, and nearly all pass."""
+    if len(p_values) != len(plan.samples):
+        return False
+    if all(p_values.values()):
+        return {_key(name) for name in p_values.values()} == {_key(name) for name in plan.samples}
+    first = [cell for number in p_values for cell in cells(number) if is_number(cell)]
+    passed = sum(re.match(r"<|0([.,]0*)?$|0?[.,]0[0-4]|.*[eE]-", cell) is not None for cell in first)
+    return not any(p_values.values()) and not plan.has_statistics and 4 * passed >= 3 * len(first)
+
+
+def _key(sample: str) -> str:
+    """GEO's template has "SAMPLE 1" beside "1.Detection Pval"."""
+    return words(_sample_of(sample, BETA) or sample).removeprefix("sample").strip()
+
+
 def _pair_p_values(label: str, names: Sequence[str], plan: Plan, p_values: dict[int, str]) -> None:
-    rows = {name: row for row, name in enumerate(plan.samples)}
-    rows = {_sample_of(name, BETA) or name: row for name, row in rows.items()} | rows
-    at_end = len(p_values) == len(plan.values) and min(p_values) > max(plan.values)
-    before = {column + 1: row for side in (plan.values, plan.unmethylated) for row, column in enumerate(side)}
+    keys = Counter(map(_key, plan.samples))
+    rows = {_key(name): row for row, name in enumerate(plan.samples) if keys[_key(name)] == 1}
+    exact = {name: row for row, name in enumerate(plan.samples)}
+    found = [exact.get(sample, rows.get(_key(sample))) if sample else None for sample in p_values.values()]
+    # By place only if every sample has one, and no name says otherwise.
+    if len(p_values) == len(plan.samples) and (len(p_values) > 1 or not any(p_values.values())):
+        columns, last = list(p_values), [*plan.values[1:], len(names)]
+        interleaved = all(value < column < end for value, column, end in zip(plan.values, columns, last, strict=True))
+        at_end = (len(columns) == 1 or min(columns) > max(plan.values)) and not any(p_values.values())
+        if (interleaved or at_end) and all(row in (None, place) for place, row in enumerate(found)):
+            found = list(range(len(columns)))
     plan.p_values = [None] * len(plan.samples)
-    for place, (column, sample) in enumerate(p_values.items()):
-        row = rows.get(sample) if sample else place if at_end else before.get(column)
+    for column, row in zip(p_values, found, strict=True):
         if row is None or plan.p_values[row] is not None:
             raise MethylfillError(
                 f"{label}: the p-values in column {column + 1} ({names[column]}) belong to no one sample. "
                 "Start the column's name with that of its sample, or remove it."
             )
         plan.p_values[row] = column
+    plan.poobah = all("poobah" in names[column].lower() for column in p_values)
+
+
+def _sort_p_values(label: str, names: Sequence[str], cells: Cells, plan: Plan, p_values: dict[int, str]) -> None:
+    """Pair those of detection with their samples, and leave out the rest."""
+    chosen = {number: sample for number, sample in p_values.items() if DETECTION.search(names[number])}
+    if poobah := {number: sample for number, sample in chosen.items() if "poobah" in names[number].lower()}:
+        chosen = poobah
+    if not chosen and _are_detections(names, cells, plan, p_values):
+        chosen = p_values
+    plan.ignored += [names[number] for number in p_values if number not in chosen]
+    if chosen:
+        _pair_p_values(label, names, plan, chosen)
 
 
 def check_names(label: str, samples: Sequence[str]) -> None:
@@ -191,9 +261,33 @@ def check_names(label: str, samples: Sequence[str]) -> None:
         raise MethylfillError(f"{label}: more than one sample is named {listing(repeated)}. Give each its own name.")
 
 
+def _value_columns(names: Sequence[str], cells: Cells, plan: Plan, numeric: list[int], tested: bool) -> list[int]:
+    """Of the columns of numbers, those with methylation values. `tested` says whether there are p-values too."""
+    if reported := [number for number in numeric if _sample_of(names[number], AVERAGE_BETA)]:
+        return reported
+    generic = [number for number in numeric if VALUE_COLUMN.fullmatch(names[number])]
+    betas = [number for number in numeric if BETA.fullmatch(names[number])]
+    if betas:
+        others = [number for number in numeric if OTHER_MEASURE.fullmatch(names[number])]
+        numeric, generic = ([number for number in each if number not in others] for each in (numeric, generic))
+    if len(generic) == 1:
+        numbered = [
+            number
+            for number in numeric
+            if (SAMPLE_COLUMN.fullmatch(names[number]) or RESHAPED_COLUMN.fullmatch(names[number]))
+            and not any(map(is_fraction, cells(number)))
+        ]
+        plan.labels += numbered
+        if numbered or any(SAMPLE_COLUMN.fullmatch(names[number]) for number in plan.labels):
+            return generic
+    statistics = find_statistics(names, numeric, cells, tested=tested)
+    plan.has_statistics = bool(statistics)
+    return [number for number in numeric if number not in statistics]
+
+
 def plan_columns(label: str, names: Sequence[str], cells: Cells) -> Plan:
     check_size(label, len(names) // 4)  # Before any work on each column; a sample may have several.
-    plan = Plan(_id_columns(label, names, cells))
+    plan, numeric = Plan(_id_columns(label, names, cells)), []
     p_values: dict[int, str] = {}
     signals: dict[re.Pattern[str], list[tuple[str, int]]] = {METHYLATED: [], UNMETHYLATED: []}
     for number, name in enumerate(names):
@@ -206,24 +300,32 @@ def plan_columns(label: str, names: Sequence[str], cells: Cells) -> Plan:
             p_values[number] = sample
         elif signal := _signal_of(name, first):
             signals[signal[0]].append((signal[1], number))
-        elif is_row_number(name, first):
+        elif is_row_number(name, first) and not SAMPLE_COLUMN.fullmatch(name):
             continue
         elif _is_annotation(name, first):
             plan.ignored += [] if are_probes(first) else [name]
+            plan.labels += [number] if RESHAPED_COLUMN.fullmatch(name) else []
         elif is_text(first):
             plan.ignored += [name] if name and not are_probes(first) else []
             plan.wordy.append(number)
+            plan.labels.append(number)
         else:
-            plan.samples.append(_sample_of(name, AVERAGE_BETA) or name)
-            plan.values.append(number)
+            numeric.append(number)
+    tested = any(not DETECTION.search(names[number]) for number in p_values)
+    plan.values = _value_columns(names, cells, plan, numeric, tested)
+    plan.samples = [_sample_of(names[number], AVERAGE_BETA) or names[number] for number in plan.values]
+    plan.ignored += [names[number] for number in sorted(set(numeric) - set(plan.values))]
     if signals[METHYLATED] + signals[UNMETHYLATED]:
         _use_signals(label, plan, signals[METHYLATED], signals[UNMETHYLATED])
     if not plan.samples:
-        others = f" Columns that hold something else: {listing(plan.ignored)}." if plan.ignored else ""
-        raise MethylfillError(f"{label}: no column holds methylation values. Give a matrix of betas.{others}")
+        others = [*plan.ignored, *(names[number] for number in p_values)]
+        held = f" Its columns hold statistics or annotation: {listing(others)}." if others else ""
+        raise MethylfillError(f"{label}: no column holds methylation values.{held} Give a matrix of betas.")
     check_names(label, plan.samples)
     if p_values:
-        _pair_p_values(label, names, plan, p_values)
+        _sort_p_values(label, names, cells, plan, p_values)
+    if len(plan.samples) > MOST_VALUE_COLUMNS:
+        plan.labels = []
     return plan
 
 

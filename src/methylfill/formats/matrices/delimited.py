@@ -11,7 +11,8 @@ import polars as pl
 from methylfill.core.dataset import Dataset
 from methylfill.core.grid import ALL, Floats
 from methylfill.formats.matrices.columns import ID_NAME, Plan, RowPlan, plan_columns, plan_rows, samples_in_rows
-from methylfill.formats.matrices.matrix import finish, holds_fraction, probe_ids, unguarded
+from methylfill.formats.matrices.headers import with_one_header
+from methylfill.formats.matrices.matrix import finish_columns, finish_rows, holds_fraction, probe_ids, unguarded
 from methylfill.formats.naming import sample_name
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.spool import join_cpgs, join_samples
@@ -36,7 +37,7 @@ def _cpgs_in_rows(layout: TableLayout, names: list[str], form: str, options: Rea
     if layout.short_header and plan.ids == [0] and ID_NAME.fullmatch(names[1]):
         raise source.error("the rows have one cell more than the header. Give every sample a name.", layout.start)
 
-    def convert(frame: pl.DataFrame) -> tuple[pl.Series, Floats, int]:
+    def convert(frame: pl.DataFrame) -> tuple[pl.DataFrame, Floats, int]:
         frame = frame.with_columns(probe_ids([pl.col(str(number)) for number in plan.ids]))
         fault_where(frame, pl.col("probe_id").is_null(), "this row has no probe id. Add it, or remove the row.")
         for number in plan.blank:
@@ -49,20 +50,22 @@ def _cpgs_in_rows(layout: TableLayout, names: list[str], form: str, options: Rea
         def read(numbers: list[int]) -> Floats:
             return frame[[str(number) for number in numbers]].to_numpy(writable=True).T.astype(np.float32, copy=False)
 
-        return frame["probe_id"], *plan.betas(read, options, ALL)
+        return frame.select("probe_id", *map(str, plan.labels)), *plan.betas(read, options, ALL)
 
-    ids, failures = [pl.Series(dtype=pl.String)], []
+    schema = dict.fromkeys(["probe_id", *map(str, plan.labels)], pl.String)
+    texts, failures = [pl.DataFrame(schema=schema)], []
 
     def parts() -> Iterator[Floats]:
-        for probes, values, failed in parse_rows(layout, _types(layout, plan), convert):
-            ids.append(probes)
+        for text, values, failed in parse_rows(layout, _types(layout, plan), convert):
+            texts.append(text)
             failures.append(failed)
             yield values
 
     betas = join_cpgs(source.label, len(plan.samples), parts())
-    samples = pl.DataFrame({"sample_id": plan.samples})
+    ids, *labels = map(unguarded, pl.concat(texts))
+    labels = [label.alias(names[number]) for number, label in zip(plan.labels, labels, strict=True)]
     form = "signal intensities" if plan.unmethylated else form
-    return finish(source, form, betas, samples, unguarded(pl.concat(ids)), options, plan.ignored, sum(failures))
+    return finish_columns(source, form, plan, betas, ids, labels, sum(failures), options)
 
 
 def _sample_rows(layout: TableLayout, plan: RowPlan, described: list[list[str]]) -> Iterator[Floats]:
@@ -104,10 +107,11 @@ def _samples_in_rows(layout: TableLayout, names: list[str], form: str, options: 
         {name: [row[place] for row in described] for place, name in reversed(list(enumerate(columns)))},
         schema=dict.fromkeys(columns, pl.String),
     )
-    return finish(source, form, betas, samples, pl.Series(names).gather(plan.probes), options)
+    return finish_rows(source, form, betas, samples, pl.Series(names).gather(plan.probes), options)
 
 
 def read_matrix(layout: TableLayout, options: ReadOptions) -> Dataset:
+    layout = with_one_header(layout)
     source, names = layout.source, layout.names
     form = "text matrix" if source.content is None else "Excel workbook"
     if names is None:

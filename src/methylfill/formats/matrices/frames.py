@@ -13,7 +13,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Floats, allocate, spans
 from methylfill.core.limits import check_size
 from methylfill.formats.matrices.columns import plan_columns, plan_rows, samples_in_rows
-from methylfill.formats.matrices.matrix import finish, holds_fraction, probe_ids
+from methylfill.formats.matrices.matrix import finish_columns, finish_rows, holds_fraction, probe_ids
 from methylfill.formats.options import ReadOptions
 from methylfill.text.input_file import InputFile
 from methylfill.text.layout import HEAD_ROWS
@@ -136,7 +136,7 @@ def _read(table: Columns, form: str, options: ReadOptions) -> Dataset:
         described = {names[number]: column for number, column in zip(rows.others, others, strict=True)}
         described.pop("sample_id", None)
         samples = pl.DataFrame({"sample_id": first.cast(pl.String)} | described)
-        return finish(source, form, betas, samples, pl.Series(names).gather(rows.probes), options)
+        return finish_rows(source, form, betas, samples, pl.Series(names).gather(rows.probes), options)
 
     plan = plan_columns(source.label, names, table.cells)
     check_size(source.label, sites=table.height)
@@ -150,7 +150,8 @@ def _read(table: Columns, form: str, options: ReadOptions) -> Dataset:
     for span in _groups(len(plan.samples), table.height):
         betas[span, :], failed = plan.betas(table.numbers, options, span)
         failures += failed
-    return finish(source, form, betas, pl.DataFrame({"sample_id": plan.samples}), ids, options, plan.ignored, failures)
+    labels = [table.read([number]).to_series().cast(pl.String).alias(names[number]) for number in plan.labels]
+    return finish_columns(source, form, plan, betas, ids, labels, failures, options)
 
 
 @contextmanager

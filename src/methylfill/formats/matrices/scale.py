@@ -5,6 +5,7 @@ import numpy as np
 from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, sample_blocks
+from methylfill.core.phrases import listing
 from methylfill.formats.options import ReadOptions
 from methylfill.text.input_file import InputFile
 
@@ -66,15 +67,46 @@ def _convert(label: str, dataset: Dataset, kind: str) -> None:
         dataset.betas[block, :] = (1 / (1 + np.exp2(-values))).astype(np.float32)
 
 
-def as_betas(source: InputFile, dataset: Dataset, options: ReadOptions) -> Dataset:
+def _refuse_mixed(source: InputFile, dataset: Dataset, excerpt: Floats, options: ReadOptions) -> None:
+    """No one conversion suits samples on different scales. A single wrong value is not a scale."""
+    known = np.isfinite(excerpt).sum(axis=1)
+    spread = _outside(excerpt, A_LITTLE).sum(axis=1) > np.maximum(options.values == "beta", FEW * known)
+    negative = (excerpt < -A_LITTLE).sum(axis=1) > FEW * known
+    large = (np.isfinite(excerpt) & (excerpt > LARGEST_M)).any(axis=1)
+    fractions = ((excerpt > 0) & (excerpt < 1)).sum(axis=1)
+    scales = {
+        "betas": ~spread & ~_outside(excerpt, FAR).any(axis=1) & (fractions > 1),
+        "M-values": spread & negative & ~large,
+        "percentages": spread & large & ~negative,
+    }
+    if not scales["M-values"].any() and not scales["percentages"].any():
+        scales["M-values or percentages"] = spread & ~large
+    names = dataset.samples["sample_id"]
+    if (
+        len(found := [f"{scale} in {listing(names.filter(rows), 3)}" for scale, rows in scales.items() if rows.any()])
+        > 1
+    ):
+        raise source.error(
+            f"the samples are on different scales: {'; '.join(found)}. Bring them to one, or put each scale in a file "
+            "of its own."
+        )
+
+
+def scale_of(source: InputFile, dataset: Dataset, excerpt: Floats, options: ReadOptions) -> str:
+    """That of --values, unless the file plainly holds betas: one run may merge betas with M-values."""
+    _refuse_mixed(source, dataset, excerpt, options)
+    enough = dataset.shape[1] > 10 or np.count_nonzero((excerpt > 0) & (excerpt < 1)) > 3
+    return "beta" if options.values == "beta" or (enough and _stray_sample(dataset, 0, FEW) is None) else options.values
+
+
+def as_betas(source: InputFile, dataset: Dataset, scale: str, options: ReadOptions) -> Dataset:
     """Converts in place: only for a grid that a reader has just made."""
     label, name = source.label, source.file_name
-    if options.values != "beta":
-        # One run may merge a file of betas with one of M-values.
-        if _stray_sample(dataset, 0, FEW) is None and dataset.shape[1] > 10:
-            message = f"{name} already holds betas, so --values {options.values} was not applied to it."
-            return dataset.with_notice(f"already-betas:{name}", message)
-        _convert(label, dataset, options.values)
+    if scale != options.values:
+        message = f"{name} already holds betas, so --values {options.values} was not applied to it."
+        return dataset.with_notice(f"already-betas:{name}", message)
+    if scale != "beta":
+        _convert(label, dataset, scale)
     sample = _stray_sample(dataset, A_LITTLE, FEW)
     if sample is None:
         return dataset

@@ -19,6 +19,8 @@ from methylfill.formats.small_tables import read_table
 
 ID_WORDS = ("sample id", "sampleid", "sample", "sample name", "samplename", "id", "name", "geo accession", "basename")
 HEADER = r"sample[\W_]*(id|name)?|basename|geo_accession"
+CHIP = re.compile(r"sentrix ?(id|barcode)( a)?|slide|(bead)?chip( id)?")
+CHIP_POSITION = re.compile(r"sentrix ?position( a)?|array|(chip )?position")
 TRAITS = ("platform", "age", "sex")
 
 
@@ -27,7 +29,7 @@ def _as_r_would(name: str) -> str:
     return re.sub(r"^X(?=[\d._])", "", re.sub(r"\W", ".", unicodedata.normalize("NFKC", name).strip()))
 
 
-def _match(samples: Sequence[str], listed: Sequence[str | None]) -> dict[str, int]:
+def match_names(samples: Sequence[str], listed: Sequence[str | None]) -> dict[str, int]:
     """Each sample's row: by the same name, or else by a mangled one that fits no other sample or row."""
     rows = {name: row for row, name in enumerate(listed) if name is not None}
     matched = {name: rows[name] for name in samples if name in rows}
@@ -42,8 +44,15 @@ def _name_columns(table: pl.DataFrame) -> list[pl.Series]:
     """The columns that may hold the samples' names, the likeliest first."""
     named = {words(column.name): column.cast(pl.String) for column in table}
     columns = [named[name] for name in ID_WORDS if name in named]
-    if "sentrix id" in named and "sentrix position" in named:
-        columns.append((named["sentrix id"] + "_" + named["sentrix position"]).alias("Sentrix_ID_Position"))
+    derived = [
+        (named[chip] + "_" + named[position]).alias(f"{named[chip].name}_{named[position].name}")
+        for chip in filter(CHIP.fullmatch, named)
+        for position in filter(CHIP_POSITION.fullmatch, named)
+    ]
+    if "basename" in named:
+        stems = named["basename"].str.replace(r"^.*[/\\]", "").str.replace(r"(?i)_(grn|red)\.idat(\.gz)?$", "")
+        derived += [stems.alias("Basename_file"), stems.str.extract(r"(\d{8,}_R\d\dC\d\d)").alias("Basename_chip")]
+    columns += derived
     if "sample id" in named and named["sample id"].count() and not {"sample name", "basename"} & set(named):
         return columns
     return columns + [column for name, column in named.items() if name not in (*ID_WORDS, *TRAITS)]
@@ -61,7 +70,7 @@ def join_sheet(dataset: Dataset, sheet: Any, ignore_extra: bool = False) -> Data
     """`sheet` is a path or a DataFrame. What it says replaces what the data files said."""
     label, table = _as_table(sheet)
     samples = dataset.samples["sample_id"].to_list()
-    options = [(column, _match(samples, column.to_list())) for column in _name_columns(table)]
+    options = [(column, match_names(samples, column.to_list())) for column in _name_columns(table)]
     names, rows = max(options, key=lambda option: len(option[1]), default=(pl.Series(), dict[str, int]()))
     if not rows and words(names.name) not in ID_WORDS:
         raise MethylfillError(f"{label}: no column has the names of the samples. Add one, named sample_id.")
@@ -85,6 +94,10 @@ def join_sheet(dataset: Dataset, sheet: Any, ignore_extra: bool = False) -> Data
         fallback = column.name in TRAITS and column.name in columns
         columns[column.name] = column.fill_null(columns[column.name].cast(column.dtype)) if fallback else column
     joined = replace(dataset, samples=pl.DataFrame(columns))
+    unused = [name for name in stated.columns if set(words(name).split()) & {"age", "ages"}]
+    if unused and "age" not in joined.samples.columns:
+        message = f"No column of the sheet is taken for the age. To use {listing(unused, 3)}, name it age, in years."
+        joined = joined.with_notice("sheet-age", message, "info")
     if mangled := [f"{name} to {names[rows[name]]}" for name in samples if names[rows[name]] != name]:
         message = f"Matched {count(len(mangled), 'sample')} to the sheet under another spelling: {listing(mangled, 3)}."
         joined = joined.with_notice("sheet-names", message, "info")

@@ -18,15 +18,22 @@ SEXES = {
 UNKNOWN = re.compile(r"|[-?]+|u|unk|unknown|undetermined|other|missing|none|n/?a|nd|not \w+")
 YEARS = {"y": 1.0, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _UNIT = r"(?P<unit>y|yo|yrs?|years?|mos?|months?|wks?|weeks?|d|days?)"
-AGE_NAME = re.compile(rf"(chronological |chron )?age( at (sampling|collection|draw|blood draw))?( in)?( {_UNIT})?")
+_WHOSE = r"((chronological|chron|donor|subject|patient|participant|host|sample) ?)?"
+AGE_NAME = re.compile(rf"{_WHOSE}age( ?at ?(sampling|(sample )?collection|draw|blood draw|visit))?( ?in)?( ?{_UNIT})?")
+UNIT_NAME = re.compile(rf"{_WHOSE}age ?(units?|scale|uom|measure|in)|units? (of |for )?age")
 AGE = re.compile(rf"(?P<number>-?\d+([.,]\d*)?(e[+-]?\d+)?|[.,]\d+)\s*{_UNIT}?( old)?")
 OLDEST = 150
 # The likeliest first.
-TRAIT_NAMES = {"sex": ("sex", "gender", "female"), "age": ("age", AGE_NAME.pattern), "platform": ("platform",)}
+TRAIT_NAMES = {
+    "sex": ("sex", "gender", rf"{_WHOSE}(biological |reported )?(sex|gender)( m f| f m)?", "female"),
+    "age": ("age", AGE_NAME.pattern),
+    "platform": ("platform",),
+}
 
 
 def words(name: str) -> str:
-    return re.sub(r"[\W_]+", " ", _plain(name)).strip()
+    """GEOquery appends the channel to each characteristic, as in `gender:ch1`."""
+    return re.sub(r"[\W_]+", " ", _plain(name)).strip().removesuffix(" ch1")
 
 
 def _plain(text: str) -> str:
@@ -43,11 +50,13 @@ def _sex_from_female(value: str) -> str | None:
     return _sex({"1": "f", "1.0": "f", "true": "f", "0": "m", "0.0": "m", "false": "m"}.get(value, value))
 
 
-def _age(value: str, unit: str) -> float | None:
+def _age(value: str, unit: str | None) -> float | None:
     if UNKNOWN.fullmatch(value):
         return None
     if match := AGE.fullmatch(value):
-        years = float(match["number"].replace(",", ".")) * YEARS[(match["unit"] or unit)[0]]
+        if not (unit := match["unit"] or unit):
+            raise ValueError("Its unit must be years, months, weeks or days.")
+        years = float(match["number"].replace(",", ".")) * YEARS[unit[0]]
         if -1 <= years <= OLDEST:
             return years
     raise ValueError("Write it in years, or with its unit (6 months), or leave it empty.")
@@ -73,14 +82,52 @@ def _converted(label: str, samples: pl.DataFrame, name: str, convert: Callable[[
     return converted
 
 
+def _unit_column(samples: pl.DataFrame) -> str | None:
+    """A column that is only called "unit" may be a ward's, so its content must agree."""
+    for name in samples.columns[1:]:
+        if UNIT_NAME.fullmatch(words(name)):
+            return name
+        if re.fullmatch(r"(time )?units?", words(name)):
+            units = samples[name].cast(pl.String).drop_nulls()
+            if any(re.fullmatch(_UNIT, _plain(unit)) for unit in units):
+                return name
+    return None
+
+
+def _ages(label: str, samples: pl.DataFrame, name: str, units: str | None, strict: bool) -> list[float | None]:
+    stated = (match := AGE_NAME.fullmatch(words(name))) and match["unit"]
+    if stated or units is None:
+        return _converted(label, samples, name, partial(_age, unit=stated or "y"), strict)
+    age = pl.col(name).cast(pl.String)
+    unit = pl.col(units).cast(pl.String).str.replace("(s)", "s", literal=True).str.replace(r"^(?i)m$", "months")
+    bare = age.str.contains(r"^-?[\d.,]+$")
+    joined = samples.with_columns(pl.when(bare).then(age + " " + unit.fill_null("")).otherwise(age).alias(name))
+    return _converted(label, joined, name, partial(_age, unit=None), strict)
+
+
+def _with_characteristics(samples: pl.DataFrame) -> pl.DataFrame:
+    """Age and sex from cells like "age: 25", in GEO's columns of characteristics."""
+    found: dict[str, list[str | None]] = {}
+    known = {words(name) for name in samples.columns}
+    patterns = [*TRAIT_NAMES["sex"], *TRAIT_NAMES["age"], UNIT_NAME.pattern]
+    for column in samples.select(pl.selectors.matches("(?i)characteristics") & pl.selectors.string()):
+        for row, cell in enumerate(column):
+            name, colon, value = (cell or "").partition(":")
+            if colon and words(name) not in known and any(re.fullmatch(each, words(name)) for each in patterns):
+                found.setdefault(words(name), [None] * samples.height)[row] = value
+    return samples.with_columns(pl.Series(name, values, pl.String) for name, values in found.items())
+
+
 def normalise_traits(label: str, samples: pl.DataFrame, *, strict: bool) -> pl.DataFrame:
     """`sex` as F or M, `age` in years, and `platform` spelled one way. Other columns stay as they are."""
     if samples.width == 1:
         return samples
+    samples = _with_characteristics(samples)
     text = [pl.nth(number) for number, dtype in enumerate(samples.dtypes) if number and dtype == pl.String]
     samples = samples.with_columns(clean_text(column) for column in text)
     for trait, patterns in TRAIT_NAMES.items():
-        found = [name for pattern in patterns for name in samples.columns[1:] if re.fullmatch(pattern, words(name))]
+        names = [name for name in samples.columns[1:] if not UNIT_NAME.fullmatch(words(name))]
+        found = [name for pattern in patterns for name in names if re.fullmatch(pattern, words(name))]
         if not found:
             continue
         name = trait if trait in found else found[0]
@@ -89,8 +136,14 @@ def normalise_traits(label: str, samples: pl.DataFrame, *, strict: bool) -> pl.D
         elif trait == "sex":
             values = _converted(label, samples, name, _sex_from_female if words(name) == "female" else _sex, strict)
         else:
-            unit = (match := AGE_NAME.fullmatch(words(name))) and match["unit"]
-            values = _converted(label, samples, name, partial(_age, unit=unit or "y"), strict)
+            units = _unit_column(samples)
+            values = _ages(label, samples, name, units, strict)
+            # A series may give infants' ages in months, and adults' in years.
+            for other in dict.fromkeys(found):
+                others = values if other in (name, units) else _ages(label, samples, other, units, False)
+                values = [second if first is None else first for first, second in zip(values, others, strict=True)]
+            # The ages are in years now: read again, they must not be converted twice.
+            samples = samples.drop([units] if units else [])
         column = pl.Series(trait, values, pl.Float64 if trait == "age" else pl.String)
         samples = samples.rename({name: trait}).with_columns(column)
     return samples

@@ -20,7 +20,7 @@ def _header(names: Sequence[str], separator: str) -> bytes:
     name = guard(pl.first())
     quoted = '"' + name.str.replace_all('"', '""', literal=True) + '"'
     fields = pl.DataFrame([pl.Series(names)]).select(
-        pl.when(name.str.contains(r'[\t\r\n",;]|^\s|\s$')).then(quoted).otherwise(name)
+        pl.when(name.str.contains(r'[\x00-\x1f",;]|^\s|\s$')).then(quoted).otherwise(name)
     )
     return (separator.join(fields.to_series()) + "\n").encode()
 
