@@ -11,7 +11,6 @@ from methylfill.core import grid
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.h5ad.storage import read_h5ad
 from methylfill.formats.small_tables import read_table
-from methylfill.report import multiqc
 from methylfill.stages.registry import STAGES
 
 EXAMPLE = ROOT / "assets" / "example"
@@ -104,7 +103,7 @@ def test_a_late_failure_changes_nothing(cli, small, tmp_path, monkeypatch):
     def disk_full(*arguments):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(multiqc, "write_multiqc", disk_full)
+    monkeypatch.setattr("methylfill.stages.commands.report._write_texts", disk_full)
     with pytest.raises(MethylfillError, match="No space left"):
         cli("run", small, *QUICK, "--outdir", tmp_path)
     assert contents(tmp_path) == before

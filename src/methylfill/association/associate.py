@@ -38,10 +38,8 @@ class Tests:
 def associate(dataset: Dataset, options: AssociationOptions) -> tuple[pl.DataFrame, list[Notice]]:
     """A row for each comparison and CpG, and what became of the samples."""
     sites = Sites.of(dataset.cpgs)
-    gaps = find_gaps(dataset, sites)
-    measured = dataset.shape[1] - np.bitwise_count(gaps.missing_bits).sum(axis=1, dtype=np.int64)
     with progress.step("Testing the CpGs"), threadpool_limits(1):
-        design = build_design(dataset.samples, gaps.groups, measured, options)
+        design = study_design(dataset, sites, options)
         scan = Scan(dataset, design, options.scale)
         ordinary = scan.estimates(sites.methylation)
         notes = _why_untested(ordinary, sites)
@@ -76,6 +74,12 @@ def associate(dataset: Dataset, options: AssociationOptions) -> tuple[pl.DataFra
     if len(design.comparisons) > 1:
         columns["p_any_level"] = np.broadcast_to(any_level[:, None], drawn.shape)
     return _table(dataset.cpgs, design, options.scale, columns, notes), design.notices
+
+
+def study_design(dataset: Dataset, sites: Sites, options: AssociationOptions) -> Design:
+    gaps = find_gaps(dataset, sites)
+    measured = dataset.shape[1] - np.bitwise_count(gaps.missing_bits).sum(axis=1, dtype=np.int64)
+    return build_design(dataset.samples, gaps.groups, measured, options)
 
 
 def _why_untested(estimates: Estimates, sites: Sites) -> Ints:

@@ -1,7 +1,6 @@
 """MultiQC custom content."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,12 @@ from methylfill.core.values import BIN_CENTRES, density
 from methylfill.qc.quality import Quality
 from methylfill.report.summary import fillings
 
-FILES = {name: f"methylfill_{name}_mqc.json" for name in ("stats", "gaps", "errors", "densities")}
 # MultiQC puts names into its page as they are. Entities would show as such in its plots, so look-alikes stand in.
 INERT = str.maketrans({"<": "\u2039", ">": "\u203a", '"': "\u201d", "'": "\u2019", "&": "\uff06"})
 
 
-def write_multiqc(quality: Quality, folder: Path) -> None:
+def custom_content(quality: Quality) -> dict[str, str]:
+    """The text of each file, by its name."""
     names = [name.translate(INERT) for name in quality.samples["sample_id"]]
     sections = {
         "stats": _stats(quality, names),
@@ -24,12 +23,14 @@ def write_multiqc(quality: Quality, folder: Path) -> None:
         "errors": _errors(quality, names),
         "densities": _densities(quality, names),
     }
+    files = {}
     for name, section in sections.items():
         content = {"id": f"methylfill_{name}", **section}
         if name != "stats":
             content |= {"parent_id": "methylfill", "parent_name": "methylfill"}
             content["pconfig"] |= {"id": f"methylfill_{name}_plot", "title": f"methylfill: {section['section_name']}"}
-        (folder / FILES[name]).write_text(json.dumps(content), encoding="utf-8")
+        files[f"methylfill_{name}_mqc.json"] = json.dumps(content)
+    return files
 
 
 def _stats(quality: Quality, names: list[str]) -> dict[str, Any]:

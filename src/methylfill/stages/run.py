@@ -34,6 +34,9 @@ def compose(stages: Sequence[Stage]) -> Stage:
                 step.check(job)
         job.load_annotated()
         for _, step in steps:
+            if step.check_data:
+                step.check_data(job)
+        for _, step in steps:
             step.work(job)
         job.keep(MATRIX, job.dataset)  # Later steps add to its record.
         if job[RunOptions].tsv:

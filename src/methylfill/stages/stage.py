@@ -87,6 +87,7 @@ class RunStep:
     work: Work  # It finds the loaded matrix in `job.dataset`, and what earlier stages kept in `job.kept`.
     options: tuple[type[OptionGroup], ...] = ()
     check: Work | None = None  # Fails early, before the data are read.
+    check_data: Work | None = None  # Fails once they are read, before the long work.
     optional: bool = False  # Whether some data or options skip it.
 
 

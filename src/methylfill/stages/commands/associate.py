@@ -14,6 +14,14 @@ def _check(job: Job) -> None:
         )
 
 
+def _check_design(job: Job) -> None:
+    if job[AssociationOptions].trait:
+        from methylfill.association.associate import study_design
+        from methylfill.core.sites import Sites
+
+        study_design(job.dataset, Sites.of(job.dataset.cpgs), job[AssociationOptions])
+
+
 def _step(job: Job) -> None:
     if not job[AssociationOptions].trait:
         return
@@ -40,7 +48,7 @@ STAGE = Stage(
     work=_work,
     options=(AssociationOptions, *LOADING),
     destinations=(table_file(CPG_TESTS),),
-    in_run=RunStep(_step, (AssociationOptions,), _check, optional=True),
+    in_run=RunStep(_step, (AssociationOptions,), _check, _check_design, optional=True),
     returns=CPG_TESTS,
     example='methylfill.associate("betas.tsv", samples="samples.csv", trait="group", covariates=["age", "sex"])',
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 from methylfill.core import progress
 from methylfill.core.errors import MethylfillError
 from methylfill.core.options import OptionGroup, option
+from methylfill.stages.commands.associate import CPG_TESTS
 from methylfill.stages.commands.clocks import ACCELERATION, ACCURACY, SCORES, keep_age_tables
 from methylfill.stages.job import Job
 from methylfill.stages.stage import READING, Destination, Output, RunStep, Stage
@@ -19,6 +20,12 @@ class ReportOptions(OptionGroup):
     title = "Tables to show"
 
     clock_scores: Path | None = option(None, "The table that `methylfill clocks` wrote, to show in the report.")
+    cpg_tests: Path | None = option(None, "The table that `methylfill associate` wrote, to show in the report.")
+
+
+def _write_texts(texts: dict[str, str], folder: Path) -> None:
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
 
 
 def _step(job: Job) -> None:
@@ -31,9 +38,26 @@ def _step(job: Job) -> None:
     quality, kept = job.quality(), job.kept
     ages = AgeTables(kept[ACCELERATION.name], kept[ACCURACY.name]) if ACCELERATION.name in kept else None
     with progress.step("Drawing the report"):
-        job.keep(PAGE, render(quality, kept.get(SCORES.name), ages))
+        job.keep(PAGE, render(quality, kept.get(SCORES.name), ages, cpg_tests=kept.get(CPG_TESTS.name)))
     job.keep(SUMMARY, summary_table(with_findings(quality)))
-    job.keep(MULTIQC, partial(multiqc.write_multiqc, quality))
+    job.keep(MULTIQC, partial(_write_texts, multiqc.custom_content(quality)))
+
+
+def _take_cpg_tests(job: Job, path: Path) -> None:
+    import polars as pl
+
+    from methylfill.association.table import SCHEMA, doubts
+    from methylfill.formats.result_tables import read_result_table
+
+    table = read_result_table(path, SCHEMA, "associate").with_columns(pl.col("chrom", "note").replace("NA", None))
+    if len(foreign := table["probe_id"].filter(~table["probe_id"].is_in(job.dataset.cpgs["probe_id"].implode()))):
+        raise MethylfillError(
+            f"{path}: the CpG {foreign[0]!r} is not in the matrix. "
+            "Give the table that `methylfill associate` wrote for this matrix."
+        )
+    for notice in doubts(table):
+        job.dataset = job.dataset.with_notice(**notice)
+    job.keep(CPG_TESTS, table)
 
 
 def _work(job: Job) -> None:
@@ -42,6 +66,8 @@ def _work(job: Job) -> None:
     path = job[ReportOptions].clock_scores
     scores = read_scores(path) if path else None
     job.load_as_filled()
+    if tests := job[ReportOptions].cpg_tests:
+        _take_cpg_tests(job, tests)
     samples = job.quality().samples["sample_id"]
     if scores is not None:
         if foreign := set(scores["sample_id"]) - set(samples):
