@@ -53,10 +53,8 @@ galaxy: dev engines ## Start a Galaxy with the tools at http://127.0.0.1:8089
 	@scripts/install_python.sh galaxy
 	$(RUN) python tests/galaxy_server.py
 
-forms: dev ## Rewrite the pipeline's schema and Galaxy's forms from the command line's options
-	$(RUN) python scripts/sync_schema.py
-	$(RUN) python scripts/galaxy_forms.py
-	$(RUN) python scripts/galaxy_workflow.py
+forms: dev ## Rewrite the Nextflow modules and schema, and the Galaxy tools, from the registry of stages
+	$(RUN) python -m scripts.wrappers
 
 lock: ## Pin the Python dependencies in requirements/
 	@scripts/install_python.sh

@@ -4,7 +4,7 @@
 
 include { METHYLFILL                                   } from './workflows/methylfill'
 include { MULTIQC                                      } from './modules/local/multiqc'
-include { readCohorts ; refuseOverwrite                } from './subworkflows/local/cohorts'
+include { READ_COHORTS                                 } from './subworkflows/local/cohorts'
 include { gatheredScores ; multiqcSection ; writeText  } from './subworkflows/local/outcome'
 include { reportStatus ; saveParameters ; versionsYaml } from './subworkflows/local/outcome'
 include { checkCommandLine ; helpText ; typedSettings  } from './subworkflows/local/parameters'
@@ -15,26 +15,25 @@ workflow {
     }
     else {
         checkCommandLine(params, args)
-        PIPELINE(typedSettings(params))
+        def settings = typedSettings(params)
+        PIPELINE(settings, params.keySet().findAll { name -> !settings.containsKey(name) }.sort())
     }
 }
 
 workflow PIPELINE {
     take:
     settings
+    unknown // the names of any other parameters
 
     main:
-    def cohorts = readCohorts(settings.input)
-    refuseOverwrite(cohorts, settings)
-
-    // One sample sheet may describe the samples of all the cohorts.
-    def shared_sheet = cohorts.size() > 1 && settings.samples ? [ignore_extra_samples: true] : [:]
-    METHYLFILL(channel.fromList(cohorts).map { meta, inputs, own -> [meta, inputs, own ?: shared_sheet] }, settings)
+    ch_cohorts = READ_COHORTS(settings, unknown)
+    METHYLFILL(ch_cohorts, settings)
 
     def outdir = file(settings.outdir, glob: false)
     METHYLFILL.out.scores
+        .filter { meta, _table -> meta.folder }
         .toList()
-        .filter { tables -> tables && cohorts.size() > 1 }
+        .filter { tables -> tables }
         .subscribe { tables -> writeText(outdir.resolve('clocks.tsv'), gatheredScores(tables)) }
 
     ch_versions = channel.topic('versions')
@@ -56,14 +55,6 @@ workflow PIPELINE {
         .filter { versions -> versions }
         .subscribe { versions -> writeText(outdir.resolve('pipeline_info/software_mqc_versions.yml'), versionsYaml(versions)) }
 
-    def completed = [:].asSynchronized()
-    METHYLFILL.out.html
-        .join(settings.tsv ? METHYLFILL.out.table : METHYLFILL.out.matrix)
-        .join(METHYLFILL.out.ages, remainder: true)
-        .filter { outputs -> outputs[1] }
-        .subscribe { meta, _html, _values, ages ->
-            completed[meta.id] = (settings.tsv ? [] : ['betas.tsv.gz']) + (ages ? [] : ['age_acceleration.tsv', 'age_accuracy.tsv'])
-        }
-    reportStatus(cohorts.collect { cohort -> cohort[0] }, completed, settings)
+    reportStatus(ch_cohorts, METHYLFILL.out.html, settings)
     saveParameters(settings)
 }

@@ -1,11 +1,11 @@
 <macros>
-    <!-- Written by `make forms`. Edit wording.toml or the options, not this file. -->
+    <!-- Written by `make forms` from the registry of stages. Do not edit. -->
     <xml name="samples">
         <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample sheet" help="A table with a sample_id column, and any of platform, age and sex. Ages let the report check the clocks."/>
     </xml>
     <token name="@SAMPLES_LINKS@">
         #if $samples
-            ln -s '$samples' 'samples.${samples.ext}' &amp;&amp;
+            $link($samples, 'samples')
         #end if
     </token>
     <token name="@SAMPLES_ARGUMENTS@">
@@ -33,7 +33,7 @@
     </xml>
     <token name="@ANNOTATION_LINKS@">
         #if $annotation
-            ln -s '$annotation' 'annotation.${annotation.ext}' &amp;&amp;
+            $link($annotation, 'annotation')
         #end if
     </token>
     <token name="@ANNOTATION_ARGUMENTS@">
@@ -69,7 +69,7 @@
     </xml>
     <token name="@TARGET_LINKS@">
         #if $target_choice.target == 'file'
-            ln -s '$target_choice.target_file' 'target.${target_choice.target_file.ext}' &amp;&amp;
+            $link($target_choice.target_file, 'target')
         #end if
     </token>
     <token name="@TARGET_ARGUMENTS@">
@@ -83,15 +83,15 @@
     <xml name="ignore_strand">
         <param argument="--ignore-strand" type="boolean" truevalue="--ignore-strand" falsevalue="" checked="false" label="Ignore strand" help="Take the nearest CpG on either strand."/>
     </xml>
+    <xml name="fill_value">
+        <param argument="--fill-value" type="float" value="0.5" min="0" max="1" label="Fill value" help="The beta value to put in every gap."/>
+    </xml>
     <xml name="axis">
         <param argument="--axis" type="select" label="Take values from" help="By default the same sample for window, and the same CpG for the other methods.">
             <option value="" selected="true">The method's default</option>
             <option value="cpg">The same CpG in other samples</option>
             <option value="sample">Other CpGs of the same sample</option>
         </param>
-    </xml>
-    <xml name="fill_value">
-        <param argument="--fill-value" type="float" value="0.5" min="0" max="1" label="Fill value" help="The beta value to put in every gap."/>
     </xml>
     <xml name="window_size">
         <param argument="--window-size" type="integer" value="5" min="2" max="1000000" label="Window size" help="How many values it spans, the gap included."/>
@@ -105,11 +105,8 @@
     <xml name="same_region">
         <param argument="--same-region" type="boolean" truevalue="--same-region" falsevalue="" checked="false" label="Same region" help="Use only neighbours in the same island, shore, shelf or open sea."/>
     </xml>
-    <xml name="rank">
-        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="The most factors to keep. Default: 32 for mf, else chosen from the data."/>
-    </xml>
-    <xml name="shrinkage">
-        <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="The penalty, as a share of the largest singular value. Default: chosen from the data."/>
+    <xml name="training_cpgs">
+        <param argument="--training-cpgs" type="integer" min="20" optional="true" label="Most CpGs to train on" help="Leave this blank to let the method and the size of the data decide."/>
     </xml>
     <xml name="max_iterations">
         <param argument="--max-iterations" type="integer" min="1" optional="true" label="Most rounds" help="The most rounds. Default: 2 for missforest, 10 for iterative, 30 for the others."/>
@@ -117,8 +114,11 @@
     <xml name="tolerance">
         <param argument="--tolerance" type="float" value="0.001" min="0" max="1" label="Tolerance" help="Stop when a round moves the filled values by less (RMS)."/>
     </xml>
-    <xml name="training_cpgs">
-        <param argument="--training-cpgs" type="integer" min="20" optional="true" label="Most CpGs to train on" help="Leave this blank to let the method and the size of the data decide."/>
+    <xml name="rank">
+        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="The most factors to keep. Default: 32 for mf, else chosen from the data."/>
+    </xml>
+    <xml name="shrinkage">
+        <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="The penalty, as a share of the largest singular value. Default: chosen from the data."/>
     </xml>
     <xml name="trees">
         <param argument="--trees" type="integer" min="1" max="10000" optional="true" label="Trees" help="Trees in a forest. Default: 100 for morel-rf, 20 for missforest."/>
@@ -223,52 +223,52 @@
             <expand macro="neighbours"/>
         </when>
         <when value="em">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="buck">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="iterative">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="missforest">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
             <expand macro="trees"/>
             <expand macro="max_depth"/>
             <expand macro="leaf_size"/>
         </when>
         <when value="softimpute">
-            <expand macro="rank"/>
-            <expand macro="shrinkage"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
         </when>
         <when value="svd">
-            <expand macro="rank"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank"/>
         </when>
         <when value="nnm">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="mf">
-            <expand macro="rank"/>
-            <expand macro="shrinkage"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
         </when>
         <when value="methylimp"/>
     </xml>
@@ -312,7 +312,7 @@
     <token name="@METHOD_LINKS@">
         #if str($method_choice.method) in ['morel-dnn']
             #if $method_choice.model
-                ln -s '$method_choice.model' 'model.${method_choice.model.ext}' &amp;&amp;
+                $link($method_choice.model, 'model')
             #end if
         #end if
     </token>
@@ -323,13 +323,13 @@
         #if str($method_choice.method) in ['osmi', 'osmi-island']
             $method_choice.ignore_strand
         #end if
+        #if str($method_choice.method) in ['constant']
+            --fill-value '$method_choice.fill_value'
+        #end if
         #if str($method_choice.method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
             #if str($method_choice.axis)
                 --axis '$method_choice.axis'
             #end if
-        #end if
-        #if str($method_choice.method) in ['constant']
-            --fill-value '$method_choice.fill_value'
         #end if
         #if str($method_choice.method) in ['window']
             --window-size '$method_choice.window_size'
@@ -345,14 +345,9 @@
         #if str($method_choice.method) in ['genomic-knn']
             $method_choice.same_region
         #end if
-        #if str($method_choice.method) in ['softimpute', 'svd', 'mf']
-            #if str($method_choice.rank)
-                --rank '$method_choice.rank'
-            #end if
-        #end if
-        #if str($method_choice.method) in ['softimpute', 'mf']
-            #if str($method_choice.shrinkage)
-                --shrinkage '$method_choice.shrinkage'
+        #if str($method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($method_choice.training_cpgs)
+                --training-cpgs '$method_choice.training_cpgs'
             #end if
         #end if
         #if str($method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
@@ -363,9 +358,14 @@
         #if str($method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
             --tolerance '$method_choice.tolerance'
         #end if
-        #if str($method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($method_choice.training_cpgs)
-                --training-cpgs '$method_choice.training_cpgs'
+        #if str($method_choice.method) in ['softimpute', 'svd', 'mf']
+            #if str($method_choice.rank)
+                --rank '$method_choice.rank'
+            #end if
+        #end if
+        #if str($method_choice.method) in ['softimpute', 'mf']
+            #if str($method_choice.shrinkage)
+                --shrinkage '$method_choice.shrinkage'
             #end if
         #end if
         #if str($method_choice.method) in ['morel-rf', 'missforest']
@@ -416,7 +416,7 @@
     </xml>
     <token name="@REFERENCE_LINKS@">
         #if $reference_choice.reference == 'file'
-            ln -s '$reference_choice.reference_file' 'reference.${reference_choice.reference_file.ext}' &amp;&amp;
+            $link($reference_choice.reference_file, 'reference')
         #end if
     </token>
     <token name="@REFERENCE_ARGUMENTS@">
@@ -536,52 +536,52 @@
             <expand macro="neighbours"/>
         </when>
         <when value="em">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="buck">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="iterative">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="missforest">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
             <expand macro="trees"/>
             <expand macro="max_depth"/>
             <expand macro="leaf_size"/>
         </when>
         <when value="softimpute">
-            <expand macro="rank"/>
-            <expand macro="shrinkage"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
         </when>
         <when value="svd">
-            <expand macro="rank"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank"/>
         </when>
         <when value="nnm">
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
         </when>
         <when value="mf">
-            <expand macro="rank"/>
-            <expand macro="shrinkage"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations"/>
             <expand macro="tolerance"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
         </when>
         <when value="methylimp"/>
     </xml>
@@ -622,18 +622,18 @@
     <xml name="max_error">
         <param argument="--max-error" type="float" min="0" max="1" optional="true" label="Largest standard error to accept" help="A less certain cell is left empty. Leave this blank to fill every cell."/>
     </xml>
-    <xml name="seed">
-        <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same data and seed give the same result."/>
-    </xml>
     <xml name="self_check">
         <param argument="--self-check" type="boolean" truevalue="--self-check" falsevalue="--no-self-check" checked="true" label="Check the filling on hidden values" help="Methods other than boost: estimate the error by a second run on an excerpt."/>
+    </xml>
+    <xml name="seed">
+        <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same data and seed give the same result."/>
     </xml>
     <xml name="filling">
         <section name="filling" title="More on filling">
             <expand macro="sporadic_method"/>
             <expand macro="max_error"/>
-            <expand macro="seed"/>
             <expand macro="self_check"/>
+            <expand macro="seed"/>
         </section>
     </xml>
     <token name="@FILLING_ARGUMENTS@">
@@ -643,13 +643,13 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
             $filling.sporadic_method_choice.ignore_strand
         #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
             #if str($filling.sporadic_method_choice.axis)
                 --axis '$filling.sporadic_method_choice.axis'
             #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
-            --fill-value '$filling.sporadic_method_choice.fill_value'
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
             --window-size '$filling.sporadic_method_choice.window_size'
@@ -665,14 +665,9 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
             $filling.sporadic_method_choice.same_region
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
-            #if str($filling.sporadic_method_choice.rank)
-                --rank '$filling.sporadic_method_choice.rank'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
-            #if str($filling.sporadic_method_choice.shrinkage)
-                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
             #end if
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
@@ -683,9 +678,14 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
             --tolerance '$filling.sporadic_method_choice.tolerance'
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($filling.sporadic_method_choice.training_cpgs)
-                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
             #end if
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
@@ -702,8 +702,8 @@
         #if str($filling.max_error)
             --max-error '$filling.max_error'
         #end if
-        --seed '$filling.seed'
         $filling.self_check
+        --seed '$filling.seed'
     </token>
     <xml name="coefficients">
         <param argument="--coefficients" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own clock" help="A table of probe_id and weight, with a row named intercept. It is scored beside the others."/>
@@ -719,7 +719,7 @@
     </xml>
     <token name="@SCORING_LINKS@">
         #if $scoring.coefficients
-            ln -s '$scoring.coefficients' 'coefficients.${scoring.coefficients.ext}' &amp;&amp;
+            $link($scoring.coefficients, 'coefficients')
         #end if
     </token>
     <token name="@SCORING_ARGUMENTS@">
@@ -799,7 +799,7 @@
     </xml>
     <token name="@READING_LINKS@">
         #if $reading.fasta
-            ln -s '$reading.fasta' 'fasta.${reading.fasta.ext}' &amp;&amp;
+            $link($reading.fasta, 'fasta')
         #end if
     </token>
     <token name="@READING_ARGUMENTS@">
@@ -841,7 +841,7 @@
     </xml>
     <token name="@POSITIONS_LINKS@">
         #if $positions.islands
-            ln -s '$positions.islands' 'islands.${positions.islands.ext}' &amp;&amp;
+            $link($positions.islands, 'islands')
         #end if
     </token>
     <token name="@POSITIONS_ARGUMENTS@">
@@ -893,187 +893,238 @@
         @REFERENCE_ARGUMENTS@
         @CLOCKS_ARGUMENTS@
     </token>
-    <xml name="import_form">
-        <expand macro="samples"/>
-        <expand macro="annotation_dir"/>
-        <expand macro="annotation"/>
-        <expand macro="target"/>
-        <expand macro="reading"/>
-        <expand macro="filters"/>
-        <expand macro="positions"/>
+    <xml name="method_settings_2">
+        <when value="boost"/>
+        <when value="osmi">
+            <expand macro="ignore_strand"/>
+        </when>
+        <when value="osmi-island">
+            <expand macro="ignore_strand"/>
+        </when>
+        <when value="morel-rf">
+            <expand macro="training_cpgs"/>
+            <expand macro="trees"/>
+            <expand macro="max_depth"/>
+            <expand macro="leaf_size"/>
+        </when>
+        <when value="morel-knn">
+            <expand macro="neighbours"/>
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="morel-svr">
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="morel-dnn">
+            <expand macro="training_cpgs"/>
+        </when>
+        <when value="mean">
+            <expand macro="axis"/>
+        </when>
+        <when value="median">
+            <expand macro="axis"/>
+        </when>
+        <when value="min">
+            <expand macro="axis"/>
+        </when>
+        <when value="max">
+            <expand macro="axis"/>
+        </when>
+        <when value="ffill">
+            <expand macro="axis"/>
+        </when>
+        <when value="bfill">
+            <expand macro="axis"/>
+        </when>
+        <when value="random">
+            <expand macro="axis"/>
+        </when>
+        <when value="constant">
+            <expand macro="fill_value"/>
+        </when>
+        <when value="window">
+            <expand macro="axis"/>
+            <expand macro="window_size"/>
+        </when>
+        <when value="genomic-knn">
+            <expand macro="neighbours"/>
+            <expand macro="max_distance"/>
+            <expand macro="same_region"/>
+        </when>
+        <when value="knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="fknn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="ref-knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="cpg-knn">
+            <expand macro="neighbours"/>
+        </when>
+        <when value="em">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+        </when>
+        <when value="buck">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+        </when>
+        <when value="iterative">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+        </when>
+        <when value="missforest">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="trees"/>
+            <expand macro="max_depth"/>
+            <expand macro="leaf_size"/>
+        </when>
+        <when value="softimpute">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+        </when>
+        <when value="svd">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="rank"/>
+        </when>
+        <when value="nnm">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+        </when>
+        <when value="mf">
+            <expand macro="training_cpgs"/>
+            <expand macro="max_iterations"/>
+            <expand macro="tolerance"/>
+            <expand macro="rank"/>
+            <expand macro="shrinkage"/>
+        </when>
+        <when value="methylimp"/>
     </xml>
-    <token name="@IMPORT_FORM_LINKS@">
-        @SAMPLES_LINKS@
-        @ANNOTATION_LINKS@
-        @TARGET_LINKS@
-        @READING_LINKS@
-        @POSITIONS_LINKS@
-    </token>
-    <token name="@IMPORT_FORM_ARGUMENTS@">
-        @READING_ARGUMENTS@
-        @FILTERS_ARGUMENTS@
-        @POSITIONS_ARGUMENTS@
-        @SAMPLES_ARGUMENTS@
-        @ANNOTATION_DIR_ARGUMENTS@
-        @ANNOTATION_ARGUMENTS@
-        @TARGET_ARGUMENTS@
-    </token>
-    <xml name="positions_2">
-        <section name="positions" title="More on the genome">
-            <expand macro="islands"/>
-            <expand macro="genome"/>
-            <expand macro="target"/>
-            <expand macro="probes_only"/>
-        </section>
+    <xml name="method_2">
+        <conditional name="method_choice">
+            <param argument="--method" type="select" label="Filling method" help="boost suits every kind of gap. Another method fills the gaps that it can, and the result says what filled the rest.">
+                <option value="boost" selected="true">boost: Other samples, neighbours and a reference, with error bars</option>
+                <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
+                <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+                <option value="morel-rf">morel-rf: A random forest from the platforms that have the CpG</option>
+                <option value="morel-knn">morel-knn: The most similar CpGs on the platforms that have the CpG</option>
+                <option value="morel-svr">morel-svr: Linear support-vector regression on the platforms that have the CpG</option>
+                <option value="morel-dnn">morel-dnn: A neural network from the platforms that have the CpG</option>
+                <option value="mean">mean: The mean of the CpG across samples</option>
+                <option value="median">median: The median of the CpG across samples</option>
+                <option value="min">min: The lowest value of the CpG</option>
+                <option value="max">max: The highest value of the CpG</option>
+                <option value="ffill">ffill: The value in the previous sample that has one</option>
+                <option value="bfill">bfill: The value in the next sample that has one</option>
+                <option value="random">random: A seeded draw from the CpG's measured values</option>
+                <option value="constant">constant: One fixed value</option>
+                <option value="window">window: The mean of a sliding window along the genome</option>
+                <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+                <option value="knn">knn: The mean of the most similar samples</option>
+                <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+                <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+                <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+                <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+                <option value="buck">buck: Iterated least squares of each sample on the others</option>
+                <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+                <option value="missforest">missforest: Iterated random forests</option>
+                <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+                <option value="svd">svd: Iterated SVD of a fixed rank</option>
+                <option value="nnm">nnm: Nuclear-norm minimisation</option>
+                <option value="mf">mf: Penalised matrix factorisation</option>
+                <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+            </param>
+            <expand macro="method_settings_2"/>
+        </conditional>
     </xml>
-    <token name="@POSITIONS_LINKS_2@">
-        #if $positions.islands
-            ln -s '$positions.islands' 'islands.${positions.islands.ext}' &amp;&amp;
+    <token name="@METHOD_ARGUMENTS_2@">
+        #if str($method_choice.method)
+            --method '$method_choice.method'
         #end if
-        #if $positions.target_choice.target == 'file'
-            ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
+        #if str($method_choice.method) in ['osmi', 'osmi-island']
+            $method_choice.ignore_strand
         #end if
-    </token>
-    <token name="@POSITIONS_ARGUMENTS_2@">
-        #if $positions.islands
-            --islands 'islands.${positions.islands.ext}'
+        #if str($method_choice.method) in ['constant']
+            --fill-value '$method_choice.fill_value'
         #end if
-        #if str($positions.genome)
-            --genome '$positions.genome'
+        #if str($method_choice.method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
+            #if str($method_choice.axis)
+                --axis '$method_choice.axis'
+            #end if
         #end if
-        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
-            --target '$positions.target_choice.target'
+        #if str($method_choice.method) in ['window']
+            --window-size '$method_choice.window_size'
         #end if
-        #if $positions.target_choice.target == 'file'
-            --target 'target.${positions.target_choice.target_file.ext}'
+        #if str($method_choice.method) in ['morel-knn', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
+            #if str($method_choice.neighbours)
+                --neighbours '$method_choice.neighbours'
+            #end if
         #end if
-        $positions.probes_only
-    </token>
-    <xml name="qc_form">
-        <expand macro="samples"/>
-        <expand macro="annotation_dir"/>
-        <expand macro="annotation"/>
-        <expand macro="filters"/>
-        <expand macro="reading"/>
-        <expand macro="positions_2"/>
-    </xml>
-    <token name="@QC_FORM_LINKS@">
-        @SAMPLES_LINKS@
-        @ANNOTATION_LINKS@
-        @READING_LINKS@
-        @POSITIONS_LINKS_2@
-    </token>
-    <token name="@QC_FORM_ARGUMENTS@">
-        @FILTERS_ARGUMENTS@
-        @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS_2@
-        @SAMPLES_ARGUMENTS@
-        @ANNOTATION_DIR_ARGUMENTS@
-        @ANNOTATION_ARGUMENTS@
-    </token>
-    <token name="@ISLANDS_LINKS@">
-        #if $islands
-            ln -s '$islands' 'islands.${islands.ext}' &amp;&amp;
+        #if str($method_choice.method) in ['genomic-knn']
+            --max-distance '$method_choice.max_distance'
         #end if
-    </token>
-    <token name="@ISLANDS_ARGUMENTS@">
-        #if $islands
-            --islands 'islands.${islands.ext}'
+        #if str($method_choice.method) in ['genomic-knn']
+            $method_choice.same_region
         #end if
-    </token>
-    <token name="@GENOME_ARGUMENTS@">
-        #if str($genome)
-            --genome '$genome'
+        #if str($method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($method_choice.training_cpgs)
+                --training-cpgs '$method_choice.training_cpgs'
+            #end if
         #end if
-    </token>
-    <xml name="reading_2">
-        <section name="reading" title="How to read the files">
-            <expand macro="samples"/>
-            <expand macro="ignore_extra_samples"/>
-            <expand macro="values"/>
-            <expand macro="samples_in"/>
-            <expand macro="detection_p"/>
-            <expand macro="min_depth"/>
-            <expand macro="coordinates"/>
-            <expand macro="fasta"/>
-        </section>
-    </xml>
-    <token name="@READING_LINKS_2@">
-        #if $reading.samples
-            ln -s '$reading.samples' 'samples.${reading.samples.ext}' &amp;&amp;
+        #if str($method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($method_choice.max_iterations)
+                --max-iterations '$method_choice.max_iterations'
+            #end if
         #end if
-        #if $reading.fasta
-            ln -s '$reading.fasta' 'fasta.${reading.fasta.ext}' &amp;&amp;
+        #if str($method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            --tolerance '$method_choice.tolerance'
         #end if
-    </token>
-    <token name="@READING_ARGUMENTS_2@">
-        #if $reading.samples
-            --samples 'samples.${reading.samples.ext}'
+        #if str($method_choice.method) in ['softimpute', 'svd', 'mf']
+            #if str($method_choice.rank)
+                --rank '$method_choice.rank'
+            #end if
         #end if
-        $reading.ignore_extra_samples
-        --values '$reading.values'
-        --samples-in '$reading.samples_in'
-        --detection-p '$reading.detection_p'
-        --min-depth '$reading.min_depth'
-        --coordinates '$reading.coordinates'
-        #if $reading.fasta
-            --fasta 'fasta.${reading.fasta.ext}'
+        #if str($method_choice.method) in ['softimpute', 'mf']
+            #if str($method_choice.shrinkage)
+                --shrinkage '$method_choice.shrinkage'
+            #end if
         #end if
-    </token>
-    <xml name="positions_3">
-        <section name="positions" title="More on the genome">
-            <expand macro="target"/>
-            <expand macro="probes_only"/>
-        </section>
-    </xml>
-    <token name="@POSITIONS_LINKS_3@">
-        #if $positions.target_choice.target == 'file'
-            ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
+        #if str($method_choice.method) in ['morel-rf', 'missforest']
+            #if str($method_choice.trees)
+                --trees '$method_choice.trees'
+            #end if
         #end if
-    </token>
-    <token name="@POSITIONS_ARGUMENTS_3@">
-        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
-            --target '$positions.target_choice.target'
+        #if str($method_choice.method) in ['morel-rf', 'missforest']
+            --max-depth '$method_choice.max_depth'
         #end if
-        #if $positions.target_choice.target == 'file'
-            --target 'target.${positions.target_choice.target_file.ext}'
+        #if str($method_choice.method) in ['morel-rf', 'missforest']
+            --leaf-size '$method_choice.leaf_size'
         #end if
-        $positions.probes_only
-    </token>
-    <xml name="annotate_form">
-        <expand macro="annotation_dir"/>
-        <expand macro="annotation"/>
-        <expand macro="islands"/>
-        <expand macro="genome"/>
-        <expand macro="reading_2"/>
-        <expand macro="positions_3"/>
-    </xml>
-    <token name="@ANNOTATE_FORM_LINKS@">
-        @ANNOTATION_LINKS@
-        @ISLANDS_LINKS@
-        @READING_LINKS_2@
-        @POSITIONS_LINKS_3@
-    </token>
-    <token name="@ANNOTATE_FORM_ARGUMENTS@">
-        @READING_ARGUMENTS_2@
-        @POSITIONS_ARGUMENTS_3@
-        @ANNOTATION_DIR_ARGUMENTS@
-        @ANNOTATION_ARGUMENTS@
-        @ISLANDS_ARGUMENTS@
-        @GENOME_ARGUMENTS@
     </token>
     <xml name="filling_2">
         <section name="filling" title="More on filling">
             <expand macro="sporadic_method"/>
             <expand macro="reference"/>
             <expand macro="max_error"/>
-            <expand macro="seed"/>
             <expand macro="self_check"/>
+            <expand macro="seed"/>
         </section>
     </xml>
     <token name="@FILLING_LINKS@">
         #if $filling.reference_choice.reference == 'file'
-            ln -s '$filling.reference_choice.reference_file' 'reference.${filling.reference_choice.reference_file.ext}' &amp;&amp;
+            $link($filling.reference_choice.reference_file, 'reference')
         #end if
     </token>
     <token name="@FILLING_ARGUMENTS_2@">
@@ -1083,13 +1134,13 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
             $filling.sporadic_method_choice.ignore_strand
         #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
             #if str($filling.sporadic_method_choice.axis)
                 --axis '$filling.sporadic_method_choice.axis'
             #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
-            --fill-value '$filling.sporadic_method_choice.fill_value'
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
             --window-size '$filling.sporadic_method_choice.window_size'
@@ -1105,14 +1156,9 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
             $filling.sporadic_method_choice.same_region
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
-            #if str($filling.sporadic_method_choice.rank)
-                --rank '$filling.sporadic_method_choice.rank'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
-            #if str($filling.sporadic_method_choice.shrinkage)
-                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
             #end if
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
@@ -1123,9 +1169,14 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
             --tolerance '$filling.sporadic_method_choice.tolerance'
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($filling.sporadic_method_choice.training_cpgs)
-                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
             #end if
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
@@ -1148,14 +1199,45 @@
         #if str($filling.max_error)
             --max-error '$filling.max_error'
         #end if
-        --seed '$filling.seed'
         $filling.self_check
+        --seed '$filling.seed'
+    </token>
+    <xml name="positions_2">
+        <section name="positions" title="More on the genome">
+            <expand macro="islands"/>
+            <expand macro="genome"/>
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS_2@">
+        #if $positions.islands
+            $link($positions.islands, 'islands')
+        #end if
+        #if $positions.target_choice.target == 'file'
+            $link($positions.target_choice.target_file, 'target')
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS_2@">
+        #if $positions.islands
+            --islands 'islands.${positions.islands.ext}'
+        #end if
+        #if str($positions.genome)
+            --genome '$positions.genome'
+        #end if
+        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$positions.target_choice.target'
+        #end if
+        #if $positions.target_choice.target == 'file'
+            --target 'target.${positions.target_choice.target_file.ext}'
+        #end if
+        $positions.probes_only
     </token>
     <xml name="sporadic_form">
         <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
-        <expand macro="method"/>
+        <expand macro="method_2"/>
         <expand macro="filling_2"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -1164,7 +1246,6 @@
     <token name="@SPORADIC_FORM_LINKS@">
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
-        @METHOD_LINKS@
         @FILLING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
@@ -1177,9 +1258,9 @@
         @SAMPLES_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
-        @METHOD_ARGUMENTS@
+        @METHOD_ARGUMENTS_2@
     </token>
-    <xml name="method_2">
+    <xml name="method_3">
         <conditional name="method_choice">
             <param argument="--method" type="select" label="Filling method" help="boost suits every kind of gap. Another method fills the gaps that it can, and the result says what filled the rest.">
                 <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
@@ -1220,7 +1301,7 @@
         <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
-        <expand macro="method_2"/>
+        <expand macro="method_3"/>
         <expand macro="filling_2"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -1244,7 +1325,7 @@
         @ANNOTATION_ARGUMENTS@
         @METHOD_ARGUMENTS@
     </token>
-    <xml name="method_3">
+    <xml name="method_4">
         <conditional name="method_choice">
             <param argument="--method" type="select" label="Filling method" help="boost suits every kind of gap. Another method fills the gaps that it can, and the result says what filled the rest.">
                 <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
@@ -1286,7 +1367,7 @@
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
         <expand macro="target"/>
-        <expand macro="method_3"/>
+        <expand macro="method_4"/>
         <expand macro="reference"/>
         <expand macro="filling"/>
         <expand macro="filters"/>
@@ -1316,7 +1397,7 @@
     </token>
     <token name="@COEFFICIENTS_LINKS@">
         #if $coefficients
-            ln -s '$coefficients' 'coefficients.${coefficients.ext}' &amp;&amp;
+            $link($coefficients, 'coefficients')
         #end if
     </token>
     <token name="@COEFFICIENTS_ARGUMENTS@">
@@ -1336,15 +1417,13 @@
         <section name="filling" title="More on filling">
             <expand macro="method"/>
             <expand macro="sporadic_method"/>
-            <expand macro="max_error"/>
             <expand macro="seed"/>
-            <expand macro="self_check"/>
         </section>
     </xml>
     <token name="@FILLING_LINKS_2@">
         #if str($filling.method_choice.method) in ['morel-dnn']
             #if $filling.method_choice.model
-                ln -s '$filling.method_choice.model' 'model.${filling.method_choice.model.ext}' &amp;&amp;
+                $link($filling.method_choice.model, 'model')
             #end if
         #end if
     </token>
@@ -1355,13 +1434,13 @@
         #if str($filling.method_choice.method) in ['osmi', 'osmi-island']
             $filling.method_choice.ignore_strand
         #end if
+        #if str($filling.method_choice.method) in ['constant']
+            --fill-value '$filling.method_choice.fill_value'
+        #end if
         #if str($filling.method_choice.method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
             #if str($filling.method_choice.axis)
                 --axis '$filling.method_choice.axis'
             #end if
-        #end if
-        #if str($filling.method_choice.method) in ['constant']
-            --fill-value '$filling.method_choice.fill_value'
         #end if
         #if str($filling.method_choice.method) in ['window']
             --window-size '$filling.method_choice.window_size'
@@ -1377,14 +1456,9 @@
         #if str($filling.method_choice.method) in ['genomic-knn']
             $filling.method_choice.same_region
         #end if
-        #if str($filling.method_choice.method) in ['softimpute', 'svd', 'mf']
-            #if str($filling.method_choice.rank)
-                --rank '$filling.method_choice.rank'
-            #end if
-        #end if
-        #if str($filling.method_choice.method) in ['softimpute', 'mf']
-            #if str($filling.method_choice.shrinkage)
-                --shrinkage '$filling.method_choice.shrinkage'
+        #if str($filling.method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.method_choice.training_cpgs)
+                --training-cpgs '$filling.method_choice.training_cpgs'
             #end if
         #end if
         #if str($filling.method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
@@ -1395,9 +1469,14 @@
         #if str($filling.method_choice.method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
             --tolerance '$filling.method_choice.tolerance'
         #end if
-        #if str($filling.method_choice.method) in ['morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($filling.method_choice.training_cpgs)
-                --training-cpgs '$filling.method_choice.training_cpgs'
+        #if str($filling.method_choice.method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.method_choice.rank)
+                --rank '$filling.method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.method_choice.method) in ['softimpute', 'mf']
+            #if str($filling.method_choice.shrinkage)
+                --shrinkage '$filling.method_choice.shrinkage'
             #end if
         #end if
         #if str($filling.method_choice.method) in ['morel-rf', 'missforest']
@@ -1437,13 +1516,13 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
             $filling.sporadic_method_choice.ignore_strand
         #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
+            --fill-value '$filling.sporadic_method_choice.fill_value'
+        #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
             #if str($filling.sporadic_method_choice.axis)
                 --axis '$filling.sporadic_method_choice.axis'
             #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
-            --fill-value '$filling.sporadic_method_choice.fill_value'
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
             --window-size '$filling.sporadic_method_choice.window_size'
@@ -1459,14 +1538,9 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
             $filling.sporadic_method_choice.same_region
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
-            #if str($filling.sporadic_method_choice.rank)
-                --rank '$filling.sporadic_method_choice.rank'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
-            #if str($filling.sporadic_method_choice.shrinkage)
-                --shrinkage '$filling.sporadic_method_choice.shrinkage'
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
+            #if str($filling.sporadic_method_choice.training_cpgs)
+                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
             #end if
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
@@ -1477,9 +1551,14 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
             --tolerance '$filling.sporadic_method_choice.tolerance'
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($filling.sporadic_method_choice.training_cpgs)
-                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
+            #if str($filling.sporadic_method_choice.rank)
+                --rank '$filling.sporadic_method_choice.rank'
+            #end if
+        #end if
+        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
+            #if str($filling.sporadic_method_choice.shrinkage)
+                --shrinkage '$filling.sporadic_method_choice.shrinkage'
             #end if
         #end if
         #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
@@ -1493,11 +1572,7 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
             --leaf-size '$filling.sporadic_method_choice.leaf_size'
         #end if
-        #if str($filling.max_error)
-            --max-error '$filling.max_error'
-        #end if
         --seed '$filling.seed'
-        $filling.self_check
     </token>
     <xml name="clocks_form">
         <expand macro="samples"/>
@@ -1508,6 +1583,7 @@
         <expand macro="reference"/>
         <expand macro="scoring_2"/>
         <expand macro="filling_3"/>
+        <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
     </xml>
@@ -1523,6 +1599,7 @@
     <token name="@CLOCKS_FORM_ARGUMENTS@">
         @SCORING_ARGUMENTS_2@
         @FILLING_ARGUMENTS_3@
+        @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
@@ -1532,12 +1609,34 @@
         @ANNOTATION_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
     </token>
+    <xml name="qc_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions_2"/>
+    </xml>
+    <token name="@QC_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_2@
+    </token>
+    <token name="@QC_FORM_ARGUMENTS@">
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+    </token>
     <xml name="clock_scores">
         <param argument="--clock-scores" type="data" format="@TABLE_FORMATS@" optional="true" label="Clock scores" help="The table from 'methylfill clocks', to show in the report."/>
     </xml>
     <token name="@CLOCK_SCORES_LINKS@">
         #if $clock_scores
-            ln -s '$clock_scores' 'clock_scores.${clock_scores.ext}' &amp;&amp;
+            $link($clock_scores, 'clock_scores')
         #end if
     </token>
     <token name="@CLOCK_SCORES_ARGUMENTS@">
@@ -1545,7 +1644,7 @@
             --clock-scores 'clock_scores.${clock_scores.ext}'
         #end if
     </token>
-    <xml name="positions_4">
+    <xml name="positions_3">
         <section name="positions" title="More on the genome">
             <expand macro="annotation"/>
             <expand macro="islands"/>
@@ -1555,18 +1654,18 @@
             <expand macro="annotation_dir"/>
         </section>
     </xml>
-    <token name="@POSITIONS_LINKS_4@">
+    <token name="@POSITIONS_LINKS_3@">
         #if $positions.annotation
-            ln -s '$positions.annotation' 'annotation.${positions.annotation.ext}' &amp;&amp;
+            $link($positions.annotation, 'annotation')
         #end if
         #if $positions.islands
-            ln -s '$positions.islands' 'islands.${positions.islands.ext}' &amp;&amp;
+            $link($positions.islands, 'islands')
         #end if
         #if $positions.target_choice.target == 'file'
-            ln -s '$positions.target_choice.target_file' 'target.${positions.target_choice.target_file.ext}' &amp;&amp;
+            $link($positions.target_choice.target_file, 'target')
         #end if
     </token>
-    <token name="@POSITIONS_ARGUMENTS_4@">
+    <token name="@POSITIONS_ARGUMENTS_3@">
         #if $positions.annotation
             --annotation 'annotation.${positions.annotation.ext}'
         #end if
@@ -1591,45 +1690,19 @@
         <expand macro="clock_scores"/>
         <expand macro="samples"/>
         <expand macro="reading"/>
-        <expand macro="positions_4"/>
+        <expand macro="positions_3"/>
     </xml>
     <token name="@REPORT_FORM_LINKS@">
         @CLOCK_SCORES_LINKS@
         @SAMPLES_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS_4@
+        @POSITIONS_LINKS_3@
     </token>
     <token name="@REPORT_FORM_ARGUMENTS@">
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS_4@
+        @POSITIONS_ARGUMENTS_3@
         @CLOCK_SCORES_ARGUMENTS@
         @SAMPLES_ARGUMENTS@
-    </token>
-    <xml name="layer">
-        <param argument="--layer" type="select" label="What to write" help="Errors and intervals belong to filled values.">
-            <option value="betas" selected="true">Beta values</option>
-            <option value="source">Where each value came from</option>
-            <option value="error">Standard errors</option>
-            <option value="lower">Lower ends of the 90% intervals</option>
-            <option value="upper">Upper ends of the 90% intervals</option>
-        </param>
-    </xml>
-    <token name="@LAYER_ARGUMENTS@">
-        --layer '$layer'
-    </token>
-    <xml name="export_form">
-        <expand macro="layer"/>
-        <expand macro="reading_2"/>
-        <expand macro="positions_4"/>
-    </xml>
-    <token name="@EXPORT_FORM_LINKS@">
-        @READING_LINKS_2@
-        @POSITIONS_LINKS_4@
-    </token>
-    <token name="@EXPORT_FORM_ARGUMENTS@">
-        @READING_ARGUMENTS_2@
-        @POSITIONS_ARGUMENTS_4@
-        @LAYER_ARGUMENTS@
     </token>
     <xml name="methods">
         <param argument="--methods" type="select" multiple="true" optional="true" label="Methods to compare" help="Leave this empty to compare boost with the usual methods for each kind of gap.">
@@ -1763,7 +1836,7 @@
     </xml>
     <token name="@EVALUATING_LINKS@">
         #if $evaluating.keep_cpgs
-            ln -s '$evaluating.keep_cpgs' 'keep_cpgs.${evaluating.keep_cpgs.ext}' &amp;&amp;
+            $link($evaluating.keep_cpgs, 'keep_cpgs')
         #end if
     </token>
     <token name="@EVALUATING_ARGUMENTS@">
@@ -1786,6 +1859,69 @@
         $evaluating.complete_truth
         --max-cells '$evaluating.max_cells'
     </token>
+    <xml name="sporadic_method_settings_2">
+        <when value=""/>
+        <when value="boost"/>
+        <when value="osmi"/>
+        <when value="osmi-island"/>
+        <when value="mean"/>
+        <when value="median"/>
+        <when value="min"/>
+        <when value="max"/>
+        <when value="ffill"/>
+        <when value="bfill"/>
+        <when value="random"/>
+        <when value="constant"/>
+        <when value="window"/>
+        <when value="genomic-knn"/>
+        <when value="knn"/>
+        <when value="fknn"/>
+        <when value="ref-knn"/>
+        <when value="cpg-knn"/>
+        <when value="em"/>
+        <when value="buck"/>
+        <when value="iterative"/>
+        <when value="missforest"/>
+        <when value="softimpute"/>
+        <when value="svd"/>
+        <when value="nnm"/>
+        <when value="mf"/>
+        <when value="methylimp"/>
+    </xml>
+    <xml name="sporadic_method_2">
+        <conditional name="sporadic_method_choice">
+            <param argument="--sporadic-method" type="select" label="Another method for the sporadic gaps" help="The MOREL methods use buck for them by default. A setting that both methods have applies to both; the main method's wins.">
+                <option value="" selected="true">No</option>
+                <option value="boost">boost: Other samples, neighbours and a reference, with error bars</option>
+                <option value="osmi">osmi: The nearest measured CpG on the same chromosome and strand</option>
+                <option value="osmi-island">osmi-island: As osmi, but searching the CpG's own island first</option>
+                <option value="mean">mean: The mean of the CpG across samples</option>
+                <option value="median">median: The median of the CpG across samples</option>
+                <option value="min">min: The lowest value of the CpG</option>
+                <option value="max">max: The highest value of the CpG</option>
+                <option value="ffill">ffill: The value in the previous sample that has one</option>
+                <option value="bfill">bfill: The value in the next sample that has one</option>
+                <option value="random">random: A seeded draw from the CpG's measured values</option>
+                <option value="constant">constant: One fixed value</option>
+                <option value="window">window: The mean of a sliding window along the genome</option>
+                <option value="genomic-knn">genomic-knn: The mean of the measured CpGs close by on each side</option>
+                <option value="knn">knn: The mean of the most similar samples</option>
+                <option value="fknn">fknn: As knn, weighted by inverse distance</option>
+                <option value="ref-knn">ref-knn: The mean of the most similar samples of a reference</option>
+                <option value="cpg-knn">cpg-knn: The mean of the most similar CpGs</option>
+                <option value="em">em: Expectation-maximisation for a multivariate normal over samples</option>
+                <option value="buck">buck: Iterated least squares of each sample on the others</option>
+                <option value="iterative">iterative: Chained Bayesian ridge regressions</option>
+                <option value="missforest">missforest: Iterated random forests</option>
+                <option value="softimpute">softimpute: Soft-thresholded SVD</option>
+                <option value="svd">svd: Iterated SVD of a fixed rank</option>
+                <option value="nnm">nnm: Nuclear-norm minimisation</option>
+                <option value="mf">mf: Penalised matrix factorisation</option>
+                <option value="methylimp">methylimp: Regression of the CpG's logit on all complete CpGs</option>
+            </param>
+            <expand macro="sporadic_method_settings_2"/>
+        </conditional>
+    </xml>
     <xml name="ignore_strand_2">
         <param argument="--ignore-strand" type="boolean" truevalue="--ignore-strand" falsevalue="" checked="false" label="Ignore strand" help="osmi, osmi-island: take the nearest CpG on either strand."/>
     </xml>
@@ -1804,17 +1940,17 @@
     <xml name="same_region_2">
         <param argument="--same-region" type="boolean" truevalue="--same-region" falsevalue="" checked="false" label="Same region" help="genomic-knn: use only neighbours in the same island, shore, shelf or open sea."/>
     </xml>
-    <xml name="rank_2">
-        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="svd, softimpute, mf: the most factors to keep. Default: 32 for mf, else chosen from the data."/>
-    </xml>
-    <xml name="shrinkage_2">
-        <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="softimpute, mf: the penalty, as a share of the largest singular value. Default: chosen from the data."/>
-    </xml>
     <xml name="max_iterations_2">
         <param argument="--max-iterations" type="integer" min="1" optional="true" label="Most rounds" help="Methods that iterate: the most rounds. Default: 2 for missforest, 10 for iterative, 30 for the others."/>
     </xml>
     <xml name="tolerance_2">
         <param argument="--tolerance" type="float" value="0.001" min="0" max="1" label="Tolerance" help="Methods that iterate: stop when a round moves the filled values by less (RMS)."/>
+    </xml>
+    <xml name="rank_2">
+        <param argument="--rank" type="integer" min="1" optional="true" label="Rank" help="svd, softimpute, mf: the most factors to keep. Default: 32 for mf, else chosen from the data."/>
+    </xml>
+    <xml name="shrinkage_2">
+        <param argument="--shrinkage" type="float" min="1e-06" max="1" optional="true" label="Shrinkage" help="softimpute, mf: the penalty, as a share of the largest singular value. Default: chosen from the data."/>
     </xml>
     <xml name="max_depth_2">
         <param argument="--max-depth" type="integer" value="30" min="1" max="1000" label="Tree depth" help="morel-rf, missforest: the greatest depth of a tree."/>
@@ -1836,23 +1972,21 @@
     </xml>
     <xml name="filling_4">
         <section name="filling" title="More on filling">
-            <expand macro="sporadic_method"/>
+            <expand macro="sporadic_method_2"/>
             <expand macro="reference"/>
-            <expand macro="max_error"/>
             <expand macro="seed"/>
-            <expand macro="self_check"/>
             <expand macro="ignore_strand_2"/>
-            <expand macro="axis"/>
             <expand macro="fill_value_2"/>
+            <expand macro="axis"/>
             <expand macro="window_size_2"/>
             <expand macro="neighbours_2"/>
             <expand macro="max_distance_2"/>
             <expand macro="same_region_2"/>
-            <expand macro="rank_2"/>
-            <expand macro="shrinkage_2"/>
+            <expand macro="training_cpgs"/>
             <expand macro="max_iterations_2"/>
             <expand macro="tolerance_2"/>
-            <expand macro="training_cpgs"/>
+            <expand macro="rank_2"/>
+            <expand macro="shrinkage_2"/>
             <expand macro="trees"/>
             <expand macro="max_depth_2"/>
             <expand macro="leaf_size_2"/>
@@ -1866,99 +2000,36 @@
         #if str($filling.sporadic_method_choice.sporadic_method)
             --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
         #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['osmi', 'osmi-island']
-            $filling.sporadic_method_choice.ignore_strand
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'window']
-            #if str($filling.sporadic_method_choice.axis)
-                --axis '$filling.sporadic_method_choice.axis'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['constant']
-            --fill-value '$filling.sporadic_method_choice.fill_value'
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['window']
-            --window-size '$filling.sporadic_method_choice.window_size'
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn']
-            #if str($filling.sporadic_method_choice.neighbours)
-                --neighbours '$filling.sporadic_method_choice.neighbours'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
-            --max-distance '$filling.sporadic_method_choice.max_distance'
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['genomic-knn']
-            $filling.sporadic_method_choice.same_region
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'svd', 'mf']
-            #if str($filling.sporadic_method_choice.rank)
-                --rank '$filling.sporadic_method_choice.rank'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['softimpute', 'mf']
-            #if str($filling.sporadic_method_choice.shrinkage)
-                --shrinkage '$filling.sporadic_method_choice.shrinkage'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($filling.sporadic_method_choice.max_iterations)
-                --max-iterations '$filling.sporadic_method_choice.max_iterations'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            --tolerance '$filling.sporadic_method_choice.tolerance'
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf']
-            #if str($filling.sporadic_method_choice.training_cpgs)
-                --training-cpgs '$filling.sporadic_method_choice.training_cpgs'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
-            #if str($filling.sporadic_method_choice.trees)
-                --trees '$filling.sporadic_method_choice.trees'
-            #end if
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
-            --max-depth '$filling.sporadic_method_choice.max_depth'
-        #end if
-        #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
-            --leaf-size '$filling.sporadic_method_choice.leaf_size'
-        #end if
         #if str($filling.reference_choice.reference) in ['blood', 'none']
             --reference '$filling.reference_choice.reference'
         #end if
         #if $filling.reference_choice.reference == 'file'
             --reference 'reference.${filling.reference_choice.reference_file.ext}'
         #end if
-        #if str($filling.max_error)
-            --max-error '$filling.max_error'
-        #end if
         --seed '$filling.seed'
-        $filling.self_check
         $filling.ignore_strand
+        --fill-value '$filling.fill_value'
         #if str($filling.axis)
             --axis '$filling.axis'
         #end if
-        --fill-value '$filling.fill_value'
         --window-size '$filling.window_size'
         #if str($filling.neighbours)
             --neighbours '$filling.neighbours'
         #end if
         --max-distance '$filling.max_distance'
         $filling.same_region
-        #if str($filling.rank)
-            --rank '$filling.rank'
-        #end if
-        #if str($filling.shrinkage)
-            --shrinkage '$filling.shrinkage'
+        #if str($filling.training_cpgs)
+            --training-cpgs '$filling.training_cpgs'
         #end if
         #if str($filling.max_iterations)
             --max-iterations '$filling.max_iterations'
         #end if
         --tolerance '$filling.tolerance'
-        #if str($filling.training_cpgs)
-            --training-cpgs '$filling.training_cpgs'
+        #if str($filling.rank)
+            --rank '$filling.rank'
+        #end if
+        #if str($filling.shrinkage)
+            --shrinkage '$filling.shrinkage'
         #end if
         #if str($filling.trees)
             --trees '$filling.trees'
@@ -1979,6 +2050,7 @@
         <expand macro="hide"/>
         <expand macro="evaluating"/>
         <expand macro="filling_4"/>
+        <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
     </xml>
@@ -1993,6 +2065,7 @@
     <token name="@EVALUATE_FORM_ARGUMENTS@">
         @EVALUATING_ARGUMENTS@
         @FILLING_ARGUMENTS_4@
+        @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
@@ -2001,6 +2074,194 @@
         @METHODS_ARGUMENTS@
         @PROTOCOLS_ARGUMENTS@
         @HIDE_ARGUMENTS@
+    </token>
+    <xml name="positions_4">
+        <section name="positions" title="More on the genome">
+            <expand macro="genome"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_ARGUMENTS_4@">
+        #if str($positions.genome)
+            --genome '$positions.genome'
+        #end if
+        $positions.probes_only
+    </token>
+    <xml name="import_form">
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="target"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions_4"/>
+    </xml>
+    <token name="@IMPORT_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @TARGET_LINKS@
+        @READING_LINKS@
+    </token>
+    <token name="@IMPORT_FORM_ARGUMENTS@">
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_4@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @TARGET_ARGUMENTS@
+    </token>
+    <xml name="layer">
+        <param argument="--layer" type="select" label="What to write" help="Errors and intervals belong to filled values.">
+            <option value="betas" selected="true">Beta values</option>
+            <option value="source">Where each value came from</option>
+            <option value="error">Standard errors</option>
+            <option value="lower">Lower ends of the 90% intervals</option>
+            <option value="upper">Upper ends of the 90% intervals</option>
+        </param>
+    </xml>
+    <token name="@LAYER_ARGUMENTS@">
+        --layer '$layer'
+    </token>
+    <xml name="reading_2">
+        <section name="reading" title="How to read the files">
+            <expand macro="samples"/>
+            <expand macro="ignore_extra_samples"/>
+            <expand macro="values"/>
+            <expand macro="samples_in"/>
+            <expand macro="detection_p"/>
+            <expand macro="min_depth"/>
+            <expand macro="coordinates"/>
+            <expand macro="fasta"/>
+        </section>
+    </xml>
+    <token name="@READING_LINKS_2@">
+        #if $reading.samples
+            $link($reading.samples, 'samples')
+        #end if
+        #if $reading.fasta
+            $link($reading.fasta, 'fasta')
+        #end if
+    </token>
+    <token name="@READING_ARGUMENTS_2@">
+        #if $reading.samples
+            --samples 'samples.${reading.samples.ext}'
+        #end if
+        $reading.ignore_extra_samples
+        --values '$reading.values'
+        --samples-in '$reading.samples_in'
+        --detection-p '$reading.detection_p'
+        --min-depth '$reading.min_depth'
+        --coordinates '$reading.coordinates'
+        #if $reading.fasta
+            --fasta 'fasta.${reading.fasta.ext}'
+        #end if
+    </token>
+    <xml name="positions_5">
+        <section name="positions" title="More on the genome">
+            <expand macro="annotation"/>
+            <expand macro="genome"/>
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+            <expand macro="annotation_dir"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS_4@">
+        #if $positions.annotation
+            $link($positions.annotation, 'annotation')
+        #end if
+        #if $positions.target_choice.target == 'file'
+            $link($positions.target_choice.target_file, 'target')
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS_5@">
+        #if $positions.annotation
+            --annotation 'annotation.${positions.annotation.ext}'
+        #end if
+        #if str($positions.genome)
+            --genome '$positions.genome'
+        #end if
+        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$positions.target_choice.target'
+        #end if
+        #if $positions.target_choice.target == 'file'
+            --target 'target.${positions.target_choice.target_file.ext}'
+        #end if
+        $positions.probes_only
+        #if $positions.annotation_dir != 'none'
+            --annotation-dir '$positions.annotation_dir.fields.path'
+        #end if
+    </token>
+    <xml name="export_form">
+        <expand macro="layer"/>
+        <expand macro="reading_2"/>
+        <expand macro="positions_5"/>
+    </xml>
+    <token name="@EXPORT_FORM_LINKS@">
+        @READING_LINKS_2@
+        @POSITIONS_LINKS_4@
+    </token>
+    <token name="@EXPORT_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS_2@
+        @POSITIONS_ARGUMENTS_5@
+        @LAYER_ARGUMENTS@
+    </token>
+    <token name="@ISLANDS_LINKS@">
+        #if $islands
+            $link($islands, 'islands')
+        #end if
+    </token>
+    <token name="@ISLANDS_ARGUMENTS@">
+        #if $islands
+            --islands 'islands.${islands.ext}'
+        #end if
+    </token>
+    <token name="@GENOME_ARGUMENTS@">
+        #if str($genome)
+            --genome '$genome'
+        #end if
+    </token>
+    <xml name="positions_6">
+        <section name="positions" title="More on the genome">
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@POSITIONS_LINKS_5@">
+        #if $positions.target_choice.target == 'file'
+            $link($positions.target_choice.target_file, 'target')
+        #end if
+    </token>
+    <token name="@POSITIONS_ARGUMENTS_6@">
+        #if str($positions.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$positions.target_choice.target'
+        #end if
+        #if $positions.target_choice.target == 'file'
+            --target 'target.${positions.target_choice.target_file.ext}'
+        #end if
+        $positions.probes_only
+    </token>
+    <xml name="annotate_form">
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="islands"/>
+        <expand macro="genome"/>
+        <expand macro="reading_2"/>
+        <expand macro="positions_6"/>
+    </xml>
+    <token name="@ANNOTATE_FORM_LINKS@">
+        @ANNOTATION_LINKS@
+        @ISLANDS_LINKS@
+        @READING_LINKS_2@
+        @POSITIONS_LINKS_5@
+    </token>
+    <token name="@ANNOTATE_FORM_ARGUMENTS@">
+        @READING_ARGUMENTS_2@
+        @POSITIONS_ARGUMENTS_6@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+        @ISLANDS_ARGUMENTS@
+        @GENOME_ARGUMENTS@
     </token>
     <xml name="donors">
         <param argument="--donors" type="integer" value="64" min="1" max="512" label="Most samples to keep" help="A larger panel takes more memory and time."/>

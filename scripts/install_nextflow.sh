@@ -40,10 +40,13 @@ POM
 }
 
 write_launcher() {
+    # Java 25 warns of Nextflow's cache without this, and Debian's own Java does not know it.
+    local unsafe=--sun-misc-unsafe-memory-access=allow
+    java $unsafe -version 2>/dev/null || unsafe=
     cat >"$launcher.partial" <<LAUNCHER
 #!/usr/bin/env bash
 export LANG=\${LANG:-C.UTF-8} # With no locale, Java cannot open a file whose name is not ASCII.
-options=(-Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED)
+options=(-Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED $unsafe)
 for package in java.{lang,io,nio,net,util} java.util.regex java.util.concurrent.{locks,atomic} java.nio.file.spi \\
     sun.nio.{ch,fs} jdk.internal.{misc,vm}; do
     options+=("--add-opens=java.base/\$package=ALL-UNNAMED")

@@ -7,11 +7,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import anndata
-import numpy as np
 import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
+from comparing import assert_same_matrix, assert_same_table
 from support import ROOT
 
 EXAMPLE = ROOT / "assets/example"
@@ -87,13 +85,7 @@ def files_in(folder):
 
 def assert_same_results(published, expected):
     assert files_in(published) == files_in(expected)
-    ours, theirs = (anndata.read_h5ad(folder / "betas.h5ad") for folder in (published, expected))
-    assert ours.obs.equals(theirs.obs)
-    assert ours.var.equals(theirs.var)
-    np.testing.assert_array_equal(ours.X, theirs.X)
-    assert set(ours.layers) == set(theirs.layers)
-    for layer in theirs.layers:
-        np.testing.assert_array_equal(ours.layers[layer], theirs.layers[layer])
+    assert_same_matrix(published / "betas.h5ad", expected / "betas.h5ad")
     for name in files_in(expected):
-        if ".tsv" in name:
-            assert_frame_equal(read_table(published / name), read_table(expected / name))
+        if name.endswith((".tsv", ".tsv.gz")):
+            assert_same_table(published / name, expected / name)

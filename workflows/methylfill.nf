@@ -1,10 +1,10 @@
 // From data files to filled matrices, clock scores and reports. It reads no params, so any pipeline can include it.
 
-include { moduleInput                 } from '../modules/command_line'
-include { METHYLFILL_ANNOTATION_FETCH } from '../modules/local/annotation_fetch'
-include { METHYLFILL_RUN              } from '../modules/local/run'
-include { RUN_STAGES                  } from '../subworkflows/local/run_stages'
-include { optionWords ; typedSettings } from '../subworkflows/local/parameters'
+include { moduleInput                                } from '../modules/command_line'
+include { METHYLFILL_ANNOTATION_FETCH                } from '../modules/local/annotation_fetch'
+include { METHYLFILL_RUN                             } from '../modules/local/run'
+include { FILL_GAPS                                  } from '../subworkflows/local/fill_gaps'
+include { afterLoading ; stageWords ; typedSettings  } from '../subworkflows/local/parameters'
 
 workflow METHYLFILL {
     take:
@@ -13,50 +13,57 @@ workflow METHYLFILL {
 
     main:
     def settings = typedSettings(options)
-    checkSharding(settings)
+    // A mirror in a folder is no use of the network.
+    def folder_mirror = settings.mirror instanceof Path ? settings.mirror : null
 
-    if (needsFetch(settings)) {
-        def source = optionWords(settings.subMap('genome', 'islands', 'target', 'mirror', 'offline'), ['genome_options'])
-        METHYLFILL_ANNOTATION_FETCH(channel.value(moduleInput([id: 'annotation'], settings.platforms.tokenize(', '), source)))
-        ch_prepared = METHYLFILL_ANNOTATION_FETCH.out.folder.map { _meta, folder -> [annotation_dir: folder] }
+    if (!settings.annotation && !settings.annotation_dir && (!settings.offline || folder_mirror)) {
+        def words = stageWords('annotation fetch', settings.subMap('genome', 'islands', 'target', 'mirror', 'offline'))
+        def job = moduleInput([id: 'annotation'], settings.platforms.tokenize(', '), words)
+        METHYLFILL_ANNOTATION_FETCH(ch_cohorts.take(1).map { _cohort -> job.take(3) + [job[3] + certificates()] })
+        ch_prepared = METHYLFILL_ANNOTATION_FETCH.out.folder.map { _meta, folder -> [annotation_dir: folder, mirror: null] }
     }
     else {
-        ch_prepared = channel.value([:])
+        ch_prepared = channel.value([mirror: folder_mirror])
     }
     ch_jobs = ch_cohorts.combine(ch_prepared).map { meta, inputs, own, prepared ->
-        [meta, inputs, settings + own + prepared + [offline: true, mirror: null]]
+        [meta, inputs, settings + own + prepared + [offline: true]]
     }
 
+    // `run` does not fill a filled matrix again, so -resume repeats no filling for a change that comes after it.
     if (settings.one_task) {
-        def groups = ['read_options', 'genome_options', 'filter_options', 'fill_options', 'clock_options', 'run_options']
-        results = METHYLFILL_RUN(ch_jobs.map { meta, inputs, own -> moduleInput(meta, inputs, optionWords(own, groups)) })
+        ch_ready = ch_jobs
     }
     else {
-        results = RUN_STAGES(ch_jobs, settings)
+        ch_ready = FILL_GAPS(ch_jobs, settings).join(ch_jobs).map { meta, matrix, _inputs, own -> [meta, matrix, afterLoading(own)] }
     }
+    METHYLFILL_RUN(ch_ready.map { meta, inputs, own -> moduleInput(meta, inputs, stageWords('run', own)) })
 
     emit:
-    matrix  = results.matrix  // [meta, h5ad]
-    table   = results.table   // [meta, tsv.gz], unless `tsv` is false
-    scores  = results.scores  // [meta, tsv]
-    ages    = results.ages    // [meta, tsv files], where the sample sheet has ages
-    tables  = results.tables  // [meta, QC tables]
-    html    = results.html    // [meta, report]
-    summary = results.summary // [meta, tsv]
-    multiqc = results.multiqc // [meta, MultiQC custom content]
+    // Each is [meta, files]. `make forms` writes this list.
+    matrix           = METHYLFILL_RUN.out.matrix
+    table            = METHYLFILL_RUN.out.table
+    scores           = METHYLFILL_RUN.out.scores
+    age_acceleration = METHYLFILL_RUN.out.age_acceleration
+    age_accuracy     = METHYLFILL_RUN.out.age_accuracy
+    sheet            = METHYLFILL_RUN.out.sheet
+    gap_kinds        = METHYLFILL_RUN.out.gap_kinds
+    sample_qc        = METHYLFILL_RUN.out.sample_qc
+    cpg_qc           = METHYLFILL_RUN.out.cpg_qc
+    groups           = METHYLFILL_RUN.out.groups
+    overlap          = METHYLFILL_RUN.out.overlap
+    densities        = METHYLFILL_RUN.out.densities
+    associations     = METHYLFILL_RUN.out.associations
+    warnings         = METHYLFILL_RUN.out.warnings
+    html             = METHYLFILL_RUN.out.html
+    summary          = METHYLFILL_RUN.out.summary
+    multiqc          = METHYLFILL_RUN.out.multiqc
+    file_list        = METHYLFILL_RUN.out.file_list
+    ages             = METHYLFILL_RUN.out.ages
+    tables           = METHYLFILL_RUN.out.tables
 }
 
-// A mirror in a folder is no use of the network.
-def needsFetch(settings) {
-    return !settings.annotation && !settings.annotation_dir && (!settings.offline || settings.mirror instanceof Path)
-}
-
-def checkSharding(settings) {
-    if (settings.shards > 1 && settings.one_task) {
-        error('--shards spreads a cohort over many tasks, and --one_task keeps it in one. Choose one of them.')
-    }
-    def other = [settings.method, settings.sporadic_method].find { method -> method && method != 'boost' }
-    if (settings.shards > 1 && other) {
-        error("--shards works only with the method boost, and ${other} was chosen. Leave out one of them.")
-    }
+// The bundle of trusted certificates that the environment names, in a list. A container could not see it otherwise.
+def certificates() {
+    def named = ['REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE', 'SSL_CERT_FILE'].findResults { name -> System.getenv(name) ?: null }
+    return named.collect { name -> file(name, glob: false) }.findAll { path -> path.exists() }.take(1)
 }

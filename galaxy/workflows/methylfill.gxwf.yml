@@ -51,13 +51,16 @@ steps:
       samples: Sample sheet
       annotation_dir: Positions on this server
       annotation: CpG positions
-      positions|islands: CpG islands
     out:
       matrix:
         hide: true
     state:
       target_choice:
         target: ''
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
       reading:
         ignore_extra_samples: false
         values: beta
@@ -66,10 +69,6 @@ steps:
         min_depth: '5'
         coordinates: auto
         fasta: null
-      filters:
-        max_sample_missing: null
-        max_cpg_missing: null
-        complete_cases: false
       positions:
         genome: ''
         probes_only: false
@@ -146,8 +145,8 @@ steps:
         reference_choice:
           reference: blood
         max_error: null
-        seed: '0'
         self_check: true
+        seed: '0'
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -184,8 +183,8 @@ steps:
         reference_choice:
           reference: blood
         max_error: null
-        seed: '0'
         self_check: true
+        seed: '0'
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -227,8 +226,8 @@ steps:
         sporadic_method_choice:
           sporadic_method: ''
         max_error: null
-        seed: '0'
         self_check: true
+        seed: '0'
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -253,7 +252,6 @@ steps:
       inputs: OSMI/matrix
       annotation_dir: Positions on this server
       annotation: CpG positions
-      positions|islands: CpG islands
     state:
       samples: null
       clocks_choice:
@@ -268,9 +266,11 @@ steps:
           method: boost
         sporadic_method_choice:
           sporadic_method: ''
-        max_error: null
         seed: '0'
-        self_check: true
+      filters:
+        max_sample_missing: null
+        max_cpg_missing: null
+        complete_cases: false
       reading:
         ignore_extra_samples: false
         values: beta
@@ -280,6 +280,7 @@ steps:
         coordinates: auto
         fasta: null
       positions:
+        islands: null
         genome: ''
         target_choice:
           target: ''
@@ -303,7 +304,6 @@ steps:
         fasta: null
       positions:
         annotation: null
-        islands: null
         genome: ''
         target_choice:
           target: ''

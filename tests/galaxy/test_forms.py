@@ -1,6 +1,5 @@
 """The forms, as Galaxy expands them, against the command line as Typer builds it."""
 
-import runpy
 import subprocess
 import xml.etree.ElementTree as ET
 from dataclasses import fields
@@ -8,7 +7,6 @@ from dataclasses import fields
 import pytest
 import typer
 from galaxy_server import WRAPPERS, planemo, program
-from support import ROOT
 
 from methylfill.cli.main import build_app
 from methylfill.core.platforms import PLATFORMS
@@ -62,16 +60,6 @@ def default_of(param):
     return param.get("value")
 
 
-def test_the_macros_are_up_to_date():
-    written = runpy.run_path(ROOT / "scripts/galaxy_forms.py")["options_xml"]()
-    assert (WRAPPERS / "options.xml").read_text(encoding="utf-8") == written, "Run `make forms`."
-
-
-def test_the_workflow_is_up_to_date():
-    script = runpy.run_path(ROOT / "scripts/galaxy_workflow.py")
-    assert script["WORKFLOW"].read_text(encoding="utf-8") == script["workflow_yaml"](), "Run `make forms`."
-
-
 def test_each_command_has_a_tool():
     files = {path.stem for path in WRAPPERS.glob("methylfill_*.xml")}
     assert files == {f"methylfill_{name.replace(' ', '_')}" for name in TOOLS}
@@ -83,6 +71,7 @@ def test_form_and_command_agree_on_every_option_choice_and_default(forms, name):
     options, params = options_of(name), forms[name].findall("inputs//param[@argument]")
     # evaluate has a list of methods instead.
     absent = NOT_ON_FORMS | ({"--method", "--model", "--save-model"} if name == "evaluate" else set())
+    absent |= {f"--{unused.replace('_', '-')}" for unused in STAGES[name].unused}
     assert {param.get("argument") for param in params} == set(options) - absent
 
     rules = {rule.name: rule.metadata for group in STAGES[name].options for rule in fields(group)}

@@ -1,8 +1,8 @@
 // Try each case of cases.json on the pipeline's checks, so that one start of Java serves them all.
 
-include { readCohorts ; refuseOverwrite                  } from '../../subworkflows/local/cohorts'
-include { checkCommandLine ; optionWords ; typedSettings } from '../../subworkflows/local/parameters'
-include { checkSharding                                  } from '../../workflows/methylfill'
+include { contentsDigest ; inputPaths                   } from '../../subworkflows/local/cohorts'
+include { refuseOverwrite                               } from '../../subworkflows/local/publishing'
+include { checkCommandLine ; stageWords ; typedSettings } from '../../subworkflows/local/parameters'
 
 // Each call of an included function wraps the exception once more.
 def rootCause(exception) {
@@ -13,14 +13,12 @@ def outcome(given) {
     try {
         checkCommandLine(given, [])
         def settings = typedSettings(given)
-        checkSharding(settings)
-        def cohorts = readCohorts(settings.input)
-        refuseOverwrite(cohorts, settings)
+        def inputs = inputPaths(settings.input)
+        refuseOverwrite([[[folder: ''], inputs, [:]]], settings)
         return [
-            words: optionWords(settings, ['run_options', 'genome_options', 'fill_options']).collect { word -> word.toString() },
-            cohorts: cohorts.collect { meta, inputs, own ->
-                meta + [files: inputs.collect { input -> input.toString() }, samples: own.samples?.name]
-            },
+            words: ['run', 'morel'].collectEntries { stage -> [stage, stageWords(stage, settings).collect { word -> word.toString() }] },
+            files: inputs.collect { input -> input.name },
+            digests: [contentsDigest(inputs), contentsDigest(inputs.reverse())],
         ]
     }
     catch (Exception refusal) {

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 import yaml
-from pipeline import assert_same_results, pipeline, read_table
+from pipeline import assert_same_results, config, pipeline, read_table
 from support import methylfill, shared
 
 from methylfill import __version__
@@ -18,6 +18,15 @@ COLON = 'côlon "two" platforms; touch hacked'
 GLIOMA = "one sample's $(touch hacked)"
 FILE = 'bêta\'s "values" & `touch hacked`;.tsv'
 FILES = {COLON: [f"z platform/{FILE}", f"a platform/{FILE}"], GLIOMA: ["glioma.parquet"], "broken": ["broken.tsv"]}
+# As many of nf-core's site profiles do.
+SITE = """
+process {
+    errorStrategy = 'terminate'
+    withLabel: process_high {
+        errorStrategy = 'finish'
+    }
+}
+"""
 
 
 def sample_name(number):
@@ -56,6 +65,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def launch(folder):
     options = ["--annotation", "positions.parquet", "--genome", "GRCh38", "--offline", "--seed", 7]
+    options += config(folder, SITE)
     return pipeline(folder, "--input", "my data/sheet.csv", *options, outdir="my résults", succeeds=False)
 
 
@@ -72,7 +82,7 @@ def test_a_broken_cohort_is_reported_and_stops_no_other(launch):
     assert status.select("cohort", "status", "stage").rows() == [
         (COLON, "completed", None),
         (GLIOMA, "completed", None),
-        ("broken", "failed", "import"),
+        ("broken", "failed", "impute"),
     ]
     message = status["message"][2]
     assert "broken.tsv" in message
@@ -87,13 +97,9 @@ def test_names_come_through_unchanged_and_never_run(folder, launch):
     assert not list(folder.rglob("hacked"))
 
 
-def test_a_stage_without_gaps_is_skipped(launch):
-    ran = launch.tasks.filter(pl.col("stage").is_in(["sporadic", "morel", "osmi"]))
-    assert sorted(ran.select(pl.col("tag").str.head(3), "stage").rows()) == [
-        ("c_l", "morel"),
-        ("c_l", "sporadic"),
-        ("one", "osmi"),
-    ]
+def test_a_cohort_takes_two_tasks_and_publishing_takes_no_space(launch):
+    assert launch.stages(status="COMPLETED") == ["check_launch", "impute", "impute", "multiqc", "run", "run"]
+    assert (launch.outdir / COLON / "betas.h5ad").stat().st_nlink == 2
 
 
 def test_clock_scores_are_gathered(launch):
@@ -111,7 +117,7 @@ def test_multiqc_has_the_samples_of_every_cohort(launch):
 def test_pipeline_info_records_the_run(launch):
     info = launch.outdir / "pipeline_info"
     versions = yaml.safe_load((info / "software_mqc_versions.yml").read_text())
-    assert versions["METHYLFILL_MOREL"] == {"methylfill": __version__}
+    assert versions["METHYLFILL_IMPUTE"] == {"methylfill": __version__}
     assert versions["MULTIQC"]["multiqc"][0].isdigit()
     assert versions["Workflow"]["methylfill"] == __version__
     parameters = json.loads(next(info.glob("params_*.json")).read_text())
@@ -120,5 +126,7 @@ def test_pipeline_info_records_the_run(launch):
 
 
 def test_each_task_is_told_its_cpus(launch):
-    for stage, cpus, workdir in launch.tasks.filter(pl.col("stage") != "multiqc")["stage", "cpus", "workdir"].rows():
+    for stage, cpus, workdir in launch.tasks.filter(pl.col("stage").is_in(["impute", "run"]))[
+        "stage", "cpus", "workdir"
+    ].rows():
         assert f"--threads {cpus} " in (launch.outdir / workdir / ".command.sh").read_text(), stage

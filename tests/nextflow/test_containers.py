@@ -1,17 +1,15 @@
 """Every process inside the image, under Apptainer and under Podman, with one launch on Slurm."""
 
 import shutil
-from contextlib import nullcontext
 from pathlib import Path
 
-import anndata
-import numpy as np
 import polars as pl
 import pytest
 import slurm
 from images import built_image
 from pipeline import EXAMPLE, assert_same_results, config, nextflow, pipeline
-from support import ROOT, shared
+from proxy import mirror_behind_proxy
+from support import ROOT, methylfill, shared
 
 from methylfill.formats.h5ad.storage import read_h5ad
 
@@ -28,8 +26,6 @@ process.scratch = true
 process.stageInMode = 'copy'
 executor.pollInterval = '500ms'
 """
-ENGINES = ["apptainer", "podman"]
-MODULES = {path.name for path in (ROOT / "modules/local").iterdir()}
 
 
 def assert_ran_inside(launch, engine, image):
@@ -44,56 +40,56 @@ def common(tmp_path):
     data = tmp_path / "Zoë's data" / 'a "b" & c.tsv'
     data.parent.mkdir()
     shutil.copy(EXAMPLE / "betas.tsv", data)
-    return ["--input", data, "--samples", EXAMPLE / "samples.tsv", "--offline", "--clocks", "hannum"]
+    return ["--input", data, "--samples", EXAMPLE / "samples.tsv", "--clocks", "hannum"]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_every_stage_runs_in_the_image(engine, common, tmp_path):
-    image, mirror = built_image(), shared("data/annotation")
-    on_cluster = engine == "apptainer"
-    with slurm.cluster() if on_cluster else nullcontext({}) as pointer:
-        staged = pipeline(
-            tmp_path,
-            *common,
-            *["-profile", f"{engine},slurm" if on_cluster else engine],
-            *config(tmp_path, SITE + CLUSTER * on_cluster),
-            *[
-                "--mirror",
-                mirror,
-                "--platforms",
-                "27k",
-                "--method",
-                "morel-dnn",
-                "--epochs",
-                2,
-                "--self_check",
-                "false",
-            ],
-            env=image.environment | pointer,
-        )
-    filled = read_h5ad(staged.outdir / "betas.h5ad")
-    assert filled.meta["stages"]["block"]["method"] == "morel-dnn"
-    assert filled.cpgs["pos"].count() > 0
-    if on_cluster:
-        assert sorted(staged.tasks["native_id"].cast(pl.Int32)) == list(range(1, staged.tasks.height + 1))
-    assert set(staged.stages()) == MODULES - {"run", "shard_split", "shard_fill", "shard_gather"}
-    assert_ran_inside(staged, engine, image)
+@pytest.fixture
+def behind_proxy(tmp_path):
+    """The arguments and the environment of a launch that must download its annotation."""
+    with mirror_behind_proxy(shared("data/annotation"), tmp_path) as (mirror, environment):
+        yield ["--mirror", mirror, "--platforms", "27k"], environment
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_shards_and_one_task_agree_in_the_image(engine, common, tmp_path):
+def assert_downloaded(launch):
+    assert read_h5ad(launch.outdir / "betas.h5ad").cpgs["pos"].count() > 0
+    [workdir] = launch.tasks.filter(stage="annotation_fetch")["workdir"]
+    assert not any("secret-word" in path.read_text() for path in Path(workdir).glob(".command.*"))
+
+
+def test_a_cluster_fills_each_kind_under_apptainer_behind_a_proxy(common, behind_proxy, tmp_path):
+    image, (download, network) = built_image(), behind_proxy
+    common += ["-profile", "apptainer,slurm", *config(tmp_path, SITE + CLUSTER), *download, "--task_per_kind"]
+    common += ["--method", "morel-dnn", "--epochs", 2, "--self_check", "false"]
+    with slurm.cluster() as pointer:
+        launch = pipeline(tmp_path, *common, env=image.environment | pointer | network)
+    assert read_h5ad(launch.outdir / "betas.h5ad").record["stages"]["block"]["method"] == "morel-dnn"
+    assert sorted(launch.tasks["native_id"].cast(pl.Int32)) == list(range(1, launch.tasks.height + 1))
+    assert launch.stages() == ["annotation_fetch", "check_launch", "morel", "multiqc", "osmi", "run", "sporadic"]
+    assert_downloaded(launch)
+    assert_ran_inside(launch, "apptainer", image)
+
+
+def test_shards_under_podman_behind_a_proxy_give_the_numbers_of_the_host(common, behind_proxy, tmp_path):
+    image, (download, network) = built_image(), behind_proxy
+    methylfill("run", *common[1:], "--mirror", shared("data/annotation"), "--offline", "-o", tmp_path / "host")
+    # Podman would otherwise pass the proxy on by itself, which Docker does not.
+    site = config(tmp_path, SITE.replace("--pull=never", "--pull=never --network=host --http-proxy=false"))
+    common += ["-profile", "podman", *site, *download, "--multiqc", "false", "--shards", 2, "--image", image.name]
+    launch = pipeline(tmp_path, *common, env=image.environment | network)
+    assert launch.stages().count("shard_fill") == 2
+    assert_same_results(launch.outdir, tmp_path / "host")
+    assert_downloaded(launch)
+    assert_ran_inside(launch, "podman", image)
+
+
+def test_one_task_runs_in_the_sif_that_is_named(common, tmp_path):
     image = built_image()
-    common += ["-profile", engine, *config(tmp_path, SITE), "--annotation", EXAMPLE / "annotation.tsv"]
-    common += ["--multiqc", "false", "--tsv", "false", "--image", image.sif if engine == "apptainer" else image.name]
+    common += ["-profile", "apptainer", *config(tmp_path, SITE), "--offline", "--multiqc", "false", "--one_task"]
     environment = image.environment | {"NXF_APPTAINER_CACHEDIR": str(tmp_path)}  # So only --image finds the SIF.
-    sharded = pipeline(tmp_path, *common, "--shards", 2, outdir="sharded", env=environment)
-    whole = pipeline(tmp_path, *common, "--one_task", outdir="whole", env=environment)
-    assert sharded.stages().count("shard_fill") == 2
-    assert whole.stages() == ["run"]
-    assert_same_results(sharded.outdir, whole.outdir)
-    assert np.isfinite(anndata.read_h5ad(whole.outdir / "betas.h5ad").X).mean() > 0.99
-    for launch in (sharded, whole):
-        assert_ran_inside(launch, engine, image)
+    launch = pipeline(tmp_path, *common, "--image", image.sif, env=environment)
+    assert launch.stages() == ["check_launch", "run"]
+    assert read_h5ad(launch.outdir / "betas.h5ad").record["stages"]["block"]["method"] == "boost"
+    assert_ran_inside(launch, "apptainer", image)
 
 
 def test_another_pipeline_includes_the_workflow_and_a_module(tmp_path):
@@ -104,3 +100,19 @@ def test_another_pipeline_includes_the_workflow_and_a_module(tmp_path):
     assert set(pl.read_csv(made["Clock scores"], separator="\t")["clock"]) == {"horvath2013", "hannum"}
     assert 0 < pl.read_csv(made["Standard errors"], separator="\t", null_values="NA")["sim01"].max() < 0.5
     assert f"{ROOT}/bin" not in Path(made["Clock scores"]).with_name(".command.run").read_text()
+
+
+def test_the_other_modules_run_by_themselves_unless_switched_off(tmp_path):
+    image = built_image()
+    site = config(tmp_path, SITE + "process { withName: METHYLFILL_REFERENCE_BUILD { ext.when = false } }")
+    script = Path(__file__).with_name("modules.nf")
+    output = nextflow(tmp_path, "run", script, "-with-apptainer", image.sif, *site, env=image.environment)
+    lines = [line.removeprefix("Emitted ").split(": ") for line in output.splitlines() if line.startswith("Emitted")]
+    emitted = {name: files.split("/") for name, files in lines}
+    assert emitted["annotation"] == ["Zoë's cohort.tsv"]
+    assert emitted["html"] == ["Zoë's cohort.html"]
+    assert emitted["ranking"] == ["ranking.tsv"]
+    assert {"age_acceleration.tsv", "age_accuracy.tsv"} <= set(emitted["ages"])
+    assert {"gaps.tsv", "warnings.tsv"} <= set(emitted["tables"])
+    assert "methylfill_stats_mqc.json" in emitted["multiqc"]
+    assert "panel" not in emitted

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import runpy
 import shutil
 import subprocess
 
@@ -15,36 +14,33 @@ from support import ROOT
 
 from methylfill.cli.main import build_app
 from methylfill.stages.registry import STAGES
+from methylfill.wrappers.launch import LEFT_OUT
 
 SCHEMA = json.loads((ROOT / "nextflow_schema.json").read_text())
-MODULES = sorted((ROOT / "modules/local").iterdir())
-
-
-def test_the_schema_and_its_defaults_are_up_to_date():
-    for path, text in runpy.run_path(str(ROOT / "scripts/sync_schema.py"))["generated"]().items():
-        assert path.read_text() == text, "Run scripts/sync_schema.py"
+MODULES = [ROOT / "modules/local" / stage.identifier for stage in STAGES.values()]
 
 
 def test_the_schema_has_each_option_of_run_with_its_default_and_choices():
     rules = {name: rule for group in SCHEMA["$defs"].values() for name, rule in group["properties"].items()}
     for option in typer.main.get_command(build_app()).commands["run"].params:
-        if option.name not in ("inputs", "outdir", *SCHEMA["x-left-out"]):
+        if option.name not in ("inputs", "outdir", *LEFT_OUT):
             choices = re.search(r"One of: (.*)\.$", option.help)
             assert rules[option.name].get("default") == option.default
             assert rules[option.name].get("enum") == (choices and choices[1].split(", "))
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.name)
-def test_a_module_is_complete_and_reads_no_params(module):
+def test_a_module_is_complete_and_self_contained(module):
     script = (module / "main.nf").read_text()
-    for part in ("label 'process_", "task.ext.args", "task.cpus", "stub:", "emit: versions", "container "):
+    for part in ("label 'process_", "ext.args", "ext.when", "task.cpus", "stub:", "emit: versions", "container "):
         assert part in script
     assert "params." not in script
+    assert "include " not in script
     assert set(yaml.safe_load((module / "meta.yml").read_text())["output"]) == set(re.findall(r"emit: (\w+)", script))
     assert yaml.safe_load((module / "environment.yml").read_text())["channels"] == ["conda-forge", "nodefaults"]
 
 
-@pytest.mark.parametrize("module", [m for m in MODULES if m.name != "multiqc"], ids=lambda module: module.name)
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.name)
 def test_a_module_calls_its_own_script(module):
     script = ROOT / f"bin/methylfill_{module.name}.py"
     assert script.name in (module / "main.nf").read_text()
@@ -55,8 +51,13 @@ def test_a_module_calls_its_own_script(module):
 
 @pytest.mark.system
 def test_nextflow_lint_passes(tmp_path):
-    parts = ("main.nf", "workflows", "subworkflows", "modules", "examples")
-    assert "had no errors" in nextflow(tmp_path, "lint", *(ROOT / part for part in parts))
+    # The linter of 25.04.4 crashes where it has only a warning, and it has one for nf-core's `when` section.
+    for pattern in ("main.nf", "*workflows/**/*.nf", "modules/**/*.nf", "examples/**/*.nf"):
+        for script in ROOT.glob(pattern):
+            copy = tmp_path / script.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(script.read_text().replace("when:\n    task.ext.when == null || task.ext.when\n", ""))
+    assert "had no errors" in nextflow(tmp_path, "lint", ".")
 
 
 @pytest.mark.system

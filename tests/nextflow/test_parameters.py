@@ -1,4 +1,4 @@
-"""What the pipeline accepts and refuses before any task."""
+"""What the pipeline accepts and refuses before any cohort starts. tests/wrappers has the checks made in Python."""
 
 import json
 from pathlib import Path
@@ -16,63 +16,23 @@ FILES = {
     "a[1].tsv": "",
     "old/betas.h5ad": "",
     "old/qc/samples.tsv": "",
-    "sheets/plain.tsv": "file\n../b.tsv\n\n../a.tsv\n",
-    "sheets/three.csv": 'cohort,file,samples,note\n"a,b",../a.tsv,../b.tsv,\na b,../a.tsv,,x\n007,../old\n',
-    "no_file.csv": "cohort,path\nx,a.tsv\n",
-    "no_rows.csv": "file\n",
-    "absent.csv": "file\na.tsv\nc.tsv\n",
-    "twice.csv": "file\na.tsv\n./a.tsv\n",
-    "ragged.csv": "cohort,file\nx,y,a.tsv\n",
-    "blank.csv": "cohort,file\n,a.tsv\n",
-    "escape.csv": "cohort,file\n../x,a.tsv\n",
-    "formula.csv": "cohort,file\n=1+1,a.tsv\n",
-    "taken.csv": "cohort,file\nMultiQC,a.tsv\n",
-    "case.csv": "cohort,file\nx,a.tsv\nX,b.tsv\n",
-    "two_sheets.csv": "file,samples\na.tsv,a.tsv\nb.tsv,b.tsv\n",
-    "latin_data.csv": "probe_id,Zoë\n",
-    "latin.csv": "cohort,file\ncôlon,a.tsv\n",
+    "mine/betas.tsv.gz": "my own",
 }
 REFUSED = {
     "--input is missing": {"input": None},
     "--outdir is missing": {"outdir": None},
-    "--method is 'bost'. Choose from: boost": {"method": "bost"},
-    "--genome is 'hg18'": {"genome": "hg18"},
-    "--seed is '1.5'. It must be a whole number": {"seed": 1.5},
-    "--max_error is 'NaN'. It must be a number": {"max_error": "NaN"},
-    "--max_error is '2'. It must be at most 1": {"max_error": "2"},
-    "--shards is '0'. It must be at least 1": {"shards": 0},
     "--offline is 'maybe'. It must be true or false": {"offline": "maybe"},
     "--samples needs a value": {"samples": True},
     "--annotation needs a value": {"annotation": "true"},
-    "--clocks is 'hannum,horvat'": {"clocks": "hannum,horvat"},
-    "liver does not exist. Give a file, 'blood' or 'none'": {"reference": "liver"},
+    "liver does not exist. Give a file or one of": {"reference": "liver"},
     "old is a folder": {"samples": "old"},
     "a.tsv is a file": {"annotation_dir": "a.tsv"},
-    "Did you mean --max_error?": {"maxError": 0.1},
-    "Did you mean --method?": {"mehtod": "knn"},
-    "Did you mean --clocks?": {"clock": "hannum"},
-    "Did you mean --tsv false?": {"noTsv": True},
-    "no --threads": {"threads": 4},
-    "no --save_model": {"saveModel": "x"},
-    "only with the method boost": {"shards": 2, "method": "osmi"},
-    "Choose one of them": {"shards": 2, "one_task": True},
     "no file matches": {"input": "*.parquet"},
     "the path holds '$'": {"input": "price$1.tsv"},
     "the path holds '['": {"samples": "a[1].tsv"},
-    "needs one column named 'file'": {"input": "no_file.csv"},
-    "lists no file": {"input": "no_rows.csv"},
-    "absent.csv, line 3": {"input": "absent.csv"},
-    "already in this cohort": {"input": "twice.csv"},
-    "there are 3 fields": {"input": "ragged.csv"},
-    "'cohort' is empty": {"input": "blank.csv"},
-    "'../x' cannot name a cohort": {"input": "escape.csv"},
-    "'=1+1' cannot name a cohort": {"input": "formula.csv"},
-    "'MultiQC' cannot name a cohort": {"input": "taken.csv"},
-    "differ only in case": {"input": "case.csv"},
-    "already has the sample sheet": {"input": "two_sheets.csv"},
-    "not UTF-8": {"input": "latin.csv"},
     "old/betas.h5ad. Choose another folder": {"input": "old/betas.h5ad", "outdir": "old"},
     "qc/samples.tsv. Choose another folder": {"samples": "old/qc/samples.tsv", "outdir": "old"},
+    "mine/betas.tsv.gz, which methylfill did not write": {"outdir": "mine"},
     "old. Choose another folder": {"input": "old", "outdir": "old"},
 }
 ACCEPTED = {
@@ -85,12 +45,9 @@ ACCEPTED = {
         "genome": "GRCm39",
         "target": "EPICv2",
     },
-    "site": {"genomes": {}, "max_memory": "8.GB", "max_cpus": 4, "max_time": "1.h", "project": "x", "email": "x"},
+    "beside": {"outdir": "mine", "tsv": False},
     "glob": {"input": "{b,a}.tsv"},
     "folder": {"input": "old"},
-    "latin": {"input": "latin_data.csv"},
-    "plain": {"input": "sheets/plain.tsv"},
-    "three": {"input": "sheets/three.csv"},
 }
 
 
@@ -99,7 +56,7 @@ def outcomes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checks")
     for name, text in FILES.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="latin-1")
+        (folder / name).write_text(text)
     cases = {name: {"input": "a.tsv", "outdir": "out"} | given for name, given in (REFUSED | ACCEPTED).items()}
     (folder / "cases.json").write_text(json.dumps(cases))
     nextflow(folder, "run", Path(__file__).with_name("checks.nf"))
@@ -112,34 +69,21 @@ def test_a_fault_is_refused_with_its_cause(outcomes, message):
 
 
 def test_text_means_the_same_as_typed_values(outcomes):
-    words = ["--no-tsv", "--genome", "GRCm39", "--target", "EPICv2", "--max-error", "0.1", "--seed", "5"]
-    assert outcomes["typed"]["words"] == outcomes["text"]["words"] == words
+    words = ["--no-tsv", "--max-error", "0.1", "--seed", "5", "--genome", "GRCm39", "--target", "EPICv2"]
+    assert outcomes["typed"]["words"]["run"] == outcomes["text"]["words"]["run"] == words
 
 
-def test_the_parameters_of_a_site_are_let_through(outcomes):
-    assert outcomes["site"]["words"] == []
+def test_a_stage_with_a_default_of_its_own_is_told_the_pipelines(outcomes):
+    assert outcomes["folder"]["words"] == {"run": [], "morel": ["--method", "boost"]}
 
 
-@pytest.mark.parametrize(
-    ("case", "names"), [("glob", ["a.tsv", "b.tsv"]), ("plain", ["b.tsv", "a.tsv"]), ("folder", ["old"])]
-)
-def test_a_glob_is_sorted_and_a_sheet_keeps_its_order(outcomes, case, names):
-    [cohort] = outcomes[case]["cohorts"]
-    assert [Path(name).name for name in cohort["files"]] == names
-    assert cohort["folder"] == ""
+def test_a_users_file_may_stay_where_no_result_takes_its_name(outcomes):
+    assert "refusal" not in outcomes["beside"]
 
 
-def test_a_data_file_need_not_be_utf8(outcomes):
-    assert len(outcomes["latin"]["cohorts"]) == 1
-
-
-def test_the_order_of_files_counts_for_resume(outcomes):
-    assert outcomes["glob"]["cohorts"][0]["contents"] != outcomes["plain"]["cohorts"][0]["contents"]
-
-
-def test_cohorts_get_their_own_folders_ids_and_sheets(outcomes):
-    found = [(cohort["folder"], cohort["id"], cohort["samples"]) for cohort in outcomes["three"]["cohorts"]]
-    assert found == [("a,b", "a_b.1", "b.tsv"), ("a b", "a_b.2", None), ("007", "007", None)]
+def test_a_glob_is_sorted_and_the_order_of_files_counts_for_resume(outcomes):
+    assert outcomes["glob"]["files"] == ["a.tsv", "b.tsv"]
+    assert len(set(outcomes["glob"]["digests"])) == 2
 
 
 @pytest.mark.parametrize(
@@ -148,14 +92,16 @@ def test_cohorts_get_their_own_folders_ids_and_sheets(outcomes):
         (["--input", EXAMPLE / "betas.tsv", "second.tsv"], "Unexpected argument 'second.tsv'"),
         (["--seed", 1, "--seed", 2], "--seed is given more than once"),
         (["--max-error", 0.1], "Did you mean --max_error?"),
-        (["--input", "absent.tsv"], "absent.tsv does not exist"),
+        (["--min_measured", 2], "--min_measured is 2.0. It must be at most 1"),
+        (["--input", "sheet.csv"], "sheet.csv, row 2: "),
     ],
-    ids=["stray", "repeated", "kebab", "absent"],
+    ids=["stray", "repeated", "kebab", "value", "absent"],
 )
-def test_a_bad_command_line_starts_no_task(tmp_path, arguments, message):
+def test_a_bad_command_line_starts_no_cohort(tmp_path, arguments, message):
+    (tmp_path / "sheet.csv").write_text(f"file\n{EXAMPLE}/betas.tsv\nabsent.tsv\n")
     launch = pipeline(tmp_path, "-profile", "test", *arguments, succeeds=False)
     assert message in launch.output
-    assert launch.tasks.is_empty()
+    assert set(launch.stages()) <= {"check_launch"}
 
 
 def test_help_lists_every_parameter_and_writes_nothing(tmp_path):
@@ -175,6 +121,6 @@ def test_stub_with_an_institutional_profile(tmp_path):
     launch = pipeline(tmp_path, *arguments, *config(tmp_path, "process.resourceLimits = [cpus: 1, memory: 1.GB]"))
     assert "Unknown parameter --project is ignored" in launch.output
     assert launch.stages().count("annotation_fetch") == 1
-    assert launch.stages().count("osmi") == 2
+    assert launch.stages().count("impute") == 2
     assert sorted(path.name for path in launch.outdir.glob("b/*.h5ad")) == ["betas.h5ad"]
     assert (launch.outdir / "a/qc/notes.txt").read_text() == "mine"

@@ -11,7 +11,7 @@ from support import ROOT, methylfill
 pytestmark = pytest.mark.system
 
 OPTIONS = {"seed": 3, "max_error": 0.2, "max_sample_missing": 0.9, "min_measured": 0.5}
-ARGUMENTS = ["-profile", "test", "--multiqc", "false", "--one_task", "false"]
+ARGUMENTS = ["-profile", "test", "--multiqc", "false", "--one_task", "false", "--task_per_kind"]
 ARGUMENTS += [word for name, value in OPTIONS.items() for word in (f"--{name}", value)]
 # MOREL waits for as long as `hold` exists. OSMI's first attempt ends as one that ran out of memory does.
 SITE = """
@@ -41,7 +41,7 @@ def test_resume_finishes_a_killed_run_and_repeats_only_what_changed(tmp_path):
     assert not (tmp_path / "results/betas.h5ad").exists()
 
     resumed = pipeline(tmp_path, *arguments, "-resume")
-    assert {"import", "annotate", "qc"} <= set(resumed.stages(status="CACHED"))
+    assert {"check_launch", "sporadic"} == set(resumed.stages(status="CACHED"))
     assert resumed.tasks.filter(stage="osmi")["status", "memory"].rows() == [("FAILED", "8 GB"), ("COMPLETED", "16 GB")]
     methylfill(
         *[
@@ -59,8 +59,8 @@ def test_resume_finishes_a_killed_run_and_repeats_only_what_changed(tmp_path):
 
     # The filling stays cached only if the parameters mean the same with type detection off.
     changed = pipeline(tmp_path, *arguments, "--clocks", "hannum", "--tsv", "false", "-resume", env=NO_TYPE_DETECTION)
-    assert changed.stages(status="COMPLETED") == ["clocks", "report"]
-    assert changed.stages(status="CACHED") == ["annotate", "import", "morel", "osmi", "qc", "sporadic"]
+    assert changed.stages(status="COMPLETED") == ["check_launch", "run"]
+    assert changed.stages(status="CACHED") == ["morel", "osmi", "sporadic"]
     assert set(read_table(changed.outdir / "clocks.tsv")["clock"]) == {"hannum"}
     assert not (changed.outdir / "betas.tsv.gz").exists()
     assert read_table(changed.outdir / "status.tsv")["status"].to_list() == ["completed"]

@@ -1,4 +1,4 @@
-include { quoted ; stagedWords } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_ANNOTATE {
     tag "${meta.id}"
@@ -14,13 +14,17 @@ process METHYLFILL_ANNOTATE {
     tuple val(meta), path("${prefix}.tsv"), emit: annotation
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
+    when:
+    task.ext.when == null || task.ext.when
+
     script:
     def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
     prefix = task.ext.prefix ?: meta.id
     """
     TMPDIR=\$PWD methylfill_annotate.py \\
         ${quoted(inputs)} \\
-        ${stagedWords(options, option_files)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
         --output ${quoted("${prefix}.tsv")} \\
         --threads ${task.cpus} \\
         ${args}
@@ -31,4 +35,11 @@ process METHYLFILL_ANNOTATE {
     """
     touch ${quoted("${prefix}.tsv")}
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

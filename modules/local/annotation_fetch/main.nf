@@ -1,4 +1,4 @@
-include { quoted ; stagedWords } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_ANNOTATION_FETCH {
     tag "${meta.id}"
@@ -14,14 +14,21 @@ process METHYLFILL_ANNOTATION_FETCH {
     tuple val(meta), path("${prefix}"), emit: folder
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
+    when:
+    task.ext.when == null || task.ext.when
+
     script:
     def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
+    // A file beyond those that the options name is the bundle of certificates to trust.
+    def certificates = option_files.drop(options.count { word -> word instanceof Path } as int)
     prefix = task.ext.prefix ?: meta.id
     """
+    ${certificates ? 'export REQUESTS_CA_BUNDLE=' + quoted(certificates[0]) : ''}
     TMPDIR=\$PWD methylfill_annotation_fetch.py \\
         ${quoted(platforms)} \\
-        ${stagedWords(options, option_files)} \\
-        --output ${quoted(prefix)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
+        --output ${quoted("${prefix}")} \\
         --threads ${task.cpus} \\
         ${args}
     """
@@ -29,6 +36,13 @@ process METHYLFILL_ANNOTATION_FETCH {
     stub:
     prefix = task.ext.prefix ?: meta.id
     """
-    mkdir ${quoted(prefix)}
+    mkdir -p ${quoted("${prefix}")}
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

@@ -1,4 +1,4 @@
-include { quoted ; stagedWords } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_CLOCKS {
     tag "${meta.id}"
@@ -12,16 +12,22 @@ process METHYLFILL_CLOCKS {
 
     output:
     tuple val(meta), path("${prefix}.tsv"), emit: scores
-    tuple val(meta), path('age_*.tsv'), emit: ages, optional: true
+    tuple val(meta), path("age_acceleration.tsv"), emit: age_acceleration, optional: true
+    tuple val(meta), path("age_accuracy.tsv"), emit: age_accuracy, optional: true
+    tuple val(meta), path("age_*.tsv"), emit: ages, optional: true
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
 
     script:
     def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
     prefix = task.ext.prefix ?: meta.id
     """
     TMPDIR=\$PWD methylfill_clocks.py \\
         ${quoted(inputs)} \\
-        ${stagedWords(options, option_files)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
         --output ${quoted("${prefix}.tsv")} \\
         --ages . \\
         --threads ${task.cpus} \\
@@ -33,4 +39,11 @@ process METHYLFILL_CLOCKS {
     """
     touch ${quoted("${prefix}.tsv")}
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

@@ -1,49 +1,64 @@
+# Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_clocks
-description: Score epigenetic clocks.
+description: Score epigenetic clocks, filling the CpGs that they lack.
 keywords:
-  - methylation
-  - imputation
-  - epigenetics
+- methylation
+- imputation
+- epigenetics
 tools:
-  - methylfill:
-      description: Fills missing DNA-methylation values and scores epigenetic clocks.
-      licence:
-        - MIT
+- methylfill:
+    description: Fills missing DNA-methylation values and scores epigenetic clocks.
+    licence:
+    - MIT
 input:
+- - meta:
+      type: map
+      description: 'The cohort, such as `[id: ''blood'']`.'
+  - inputs:
+      type: file
+      description: Data files or folders, merged into one matrix.
+  - options:
+      type: list
+      description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
+  - option_files:
+      type: file
+      description: The files among `options`, in their order, so that they are staged. May be empty.
+output:
+  scores:
   - - meta:
         type: map
         description: 'The cohort, such as `[id: ''blood'']`.'
-    - inputs:
+    - ${prefix}.tsv:
         type: file
-        description: Data files or folders in any format that methylfill reads, merged into one matrix.
-    - options:
-        type: list
-        description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
-    - option_files:
+        description: A row per sample and clock, with its interval.
+  age_acceleration:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - age_acceleration.tsv:
         type: file
-        description: The files among `options`, in their order, so that they are staged. May be empty.
-output:
-  scores:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}.tsv:
-          type: file
-          description: One row per sample and clock.
+        description: Each score against the sample's age.
+  age_accuracy:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - age_accuracy.tsv:
+        type: file
+        description: How well each clock follows the ages.
   ages:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - age_*.tsv:
-          type: file
-          description: Age acceleration and accuracy, if the sample sheet has ages.
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - age_*.tsv:
+        type: file
+        description: Age acceleration and accuracy, if the sample sheet has ages.
   versions:
-    - - process:
-          type: string
-          description: The name of the process.
-      - tool:
-          type: string
-          description: The name of the tool.
-      - version:
-          type: eval
-          description: Its version. Also sent to the `versions` topic.
+  - - process:
+        type: string
+        description: The name of the process.
+    - tool:
+        type: string
+        description: The name of the tool.
+    - version:
+        type: eval
+        description: Its version. Also sent to the `versions` topic.

@@ -1,42 +1,43 @@
+# Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_export
-description: Write a matrix as a compressed table.
+description: Write a result's values, or their sources or errors, as a table.
 keywords:
-  - methylation
-  - imputation
-  - epigenetics
+- methylation
+- imputation
+- epigenetics
 tools:
-  - methylfill:
-      description: Fills missing DNA-methylation values and scores epigenetic clocks.
-      licence:
-        - MIT
+- methylfill:
+    description: Fills missing DNA-methylation values and scores epigenetic clocks.
+    licence:
+    - MIT
 input:
+- - meta:
+      type: map
+      description: 'The cohort, such as `[id: ''blood'']`.'
+  - inputs:
+      type: file
+      description: Data files or folders, merged into one matrix.
+  - options:
+      type: list
+      description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
+  - option_files:
+      type: file
+      description: The files among `options`, in their order, so that they are staged. May be empty.
+output:
+  table:
   - - meta:
         type: map
         description: 'The cohort, such as `[id: ''blood'']`.'
-    - inputs:
+    - ${prefix}.tsv.gz:
         type: file
-        description: Data files or folders in any format that methylfill reads, merged into one matrix.
-    - options:
-        type: list
-        description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
-    - option_files:
-        type: file
-        description: The files among `options`, in their order, so that they are staged. May be empty.
-output:
-  table:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}.tsv.gz:
-          type: file
-          description: CpGs in rows, samples in columns.
+        description: One layer of the matrix, a row per CpG.
   versions:
-    - - process:
-          type: string
-          description: The name of the process.
-      - tool:
-          type: string
-          description: The name of the tool.
-      - version:
-          type: eval
-          description: Its version. Also sent to the `versions` topic.
+  - - process:
+        type: string
+        description: The name of the process.
+    - tool:
+        type: string
+        description: The name of the tool.
+    - version:
+        type: eval
+        description: Its version. Also sent to the `versions` topic.

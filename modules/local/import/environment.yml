@@ -6,4 +6,4 @@ dependencies:
   - conda-forge::python=3.14
   - conda-forge::pip
   - pip:
-      - --editable ../../..
+      - --editable ../../..[dnn]

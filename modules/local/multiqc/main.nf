@@ -14,6 +14,9 @@ process MULTIQC {
     // Not sent to the `versions` topic, which would then wait for a task that waits for it.
     tuple val("${task.process}"), val('multiqc'), eval("multiqc --version | sed 's/.* //'"), emit: versions
 
+    when:
+    task.ext.when == null || task.ext.when
+
     script:
     def args = task.ext.args ?: ''
     """

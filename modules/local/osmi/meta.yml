@@ -1,42 +1,43 @@
+# Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_osmi
-description: Fill gaps at CpGs that no sample has, and any others still open. Without --method it runs osmi.
+description: Fill the gaps still open, from each sample's neighbouring CpGs.
 keywords:
-  - methylation
-  - imputation
-  - epigenetics
+- methylation
+- imputation
+- epigenetics
 tools:
-  - methylfill:
-      description: Fills missing DNA-methylation values and scores epigenetic clocks.
-      licence:
-        - MIT
+- methylfill:
+    description: Fills missing DNA-methylation values and scores epigenetic clocks.
+    licence:
+    - MIT
 input:
+- - meta:
+      type: map
+      description: 'The cohort, such as `[id: ''blood'']`.'
+  - inputs:
+      type: file
+      description: Data files or folders, merged into one matrix.
+  - options:
+      type: list
+      description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
+  - option_files:
+      type: file
+      description: The files among `options`, in their order, so that they are staged. May be empty.
+output:
+  matrix:
   - - meta:
         type: map
         description: 'The cohort, such as `[id: ''blood'']`.'
-    - inputs:
+    - ${prefix}.h5ad:
         type: file
-        description: Data files or folders in any format that methylfill reads, merged into one matrix.
-    - options:
-        type: list
-        description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
-    - option_files:
-        type: file
-        description: The files among `options`, in their order, so that they are staged. May be empty.
-output:
-  matrix:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}.h5ad:
-          type: file
-          description: The matrix, with the source and error of each cell.
+        description: The filled matrix, with each cell's source and error.
   versions:
-    - - process:
-          type: string
-          description: The name of the process.
-      - tool:
-          type: string
-          description: The name of the tool.
-      - version:
-          type: eval
-          description: Its version. Also sent to the `versions` topic.
+  - - process:
+        type: string
+        description: The name of the process.
+    - tool:
+        type: string
+        description: The name of the tool.
+    - version:
+        type: eval
+        description: Its version. Also sent to the `versions` topic.

@@ -1,4 +1,4 @@
-include { quoted ; stagedWords } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_REPORT {
     tag "${meta.id}"
@@ -12,17 +12,21 @@ process METHYLFILL_REPORT {
 
     output:
     tuple val(meta), path("${prefix}.html"), emit: html
-    tuple val(meta), path('summary.tsv'), emit: summary
-    tuple val(meta), path('multiqc/*_mqc.json', arity: '1..*'), emit: multiqc
+    tuple val(meta), path("summary.tsv"), emit: summary
+    tuple val(meta), path("multiqc/methylfill_*_mqc.json", arity: '1..*'), emit: multiqc
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
 
     script:
     def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
     prefix = task.ext.prefix ?: meta.id
     """
     TMPDIR=\$PWD methylfill_report.py \\
         ${quoted(inputs)} \\
-        ${stagedWords(options, option_files)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
         --output ${quoted("${prefix}.html")} \\
         --save-summary summary.tsv \\
         --save-multiqc multiqc \\
@@ -33,8 +37,16 @@ process METHYLFILL_REPORT {
     stub:
     prefix = task.ext.prefix ?: meta.id
     """
-    mkdir multiqc
-    touch ${quoted("${prefix}.html")} summary.tsv
-    echo '{"data": {}}' > multiqc/methylfill_stats_mqc.json
+    mkdir -p multiqc
+    touch ${quoted("${prefix}.html")}
+    touch summary.tsv
+    echo '{"data": {}}' > multiqc/methylfill_0_mqc.json
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

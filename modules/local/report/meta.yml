@@ -1,56 +1,57 @@
+# Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_report
-description: Write the HTML report, its summary table and MultiQC custom content.
+description: Write a self-contained page on a matrix, filled or not.
 keywords:
-  - methylation
-  - imputation
-  - epigenetics
+- methylation
+- imputation
+- epigenetics
 tools:
-  - methylfill:
-      description: Fills missing DNA-methylation values and scores epigenetic clocks.
-      licence:
-        - MIT
+- methylfill:
+    description: Fills missing DNA-methylation values and scores epigenetic clocks.
+    licence:
+    - MIT
 input:
+- - meta:
+      type: map
+      description: 'The cohort, such as `[id: ''blood'']`.'
+  - inputs:
+      type: file
+      description: Data files or folders, merged into one matrix.
+  - options:
+      type: list
+      description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
+  - option_files:
+      type: file
+      description: The files among `options`, in their order, so that they are staged. May be empty.
+output:
+  html:
   - - meta:
         type: map
         description: 'The cohort, such as `[id: ''blood'']`.'
-    - inputs:
+    - ${prefix}.html:
         type: file
-        description: Data files or folders in any format that methylfill reads, merged into one matrix.
-    - options:
-        type: list
-        description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
-    - option_files:
-        type: file
-        description: The files among `options`, in their order, so that they are staged. May be empty.
-output:
-  html:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}.html:
-          type: file
-          description: The report.
+        description: 'The report: one page, with no script and no network use.'
   summary:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - summary.tsv:
-          type: file
-          description: The summary and the warnings.
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - summary.tsv:
+        type: file
+        description: The warnings and headline figures.
   multiqc:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - multiqc/*_mqc.json:
-          type: file
-          description: MultiQC custom content.
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - multiqc/methylfill_*_mqc.json:
+        type: file
+        description: Custom content for MultiQC.
   versions:
-    - - process:
-          type: string
-          description: The name of the process.
-      - tool:
-          type: string
-          description: The name of the tool.
-      - version:
-          type: eval
-          description: Its version. Also sent to the `versions` topic.
+  - - process:
+        type: string
+        description: The name of the process.
+    - tool:
+        type: string
+        description: The name of the tool.
+    - version:
+        type: eval
+        description: Its version. Also sent to the `versions` topic.

@@ -1,4 +1,4 @@
-include { quoted } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_SHARD_FILL {
     tag "${meta.id}"
@@ -8,18 +8,21 @@ process METHYLFILL_SHARD_FILL {
     container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
 
     input:
-    tuple val(meta), path(shard), path(model)
+    tuple val(meta), path(inputs), path(model)
 
     output:
     tuple val(meta), path("${prefix}.npz"), emit: part
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
+    when:
+    task.ext.when == null || task.ext.when
+
     script:
     def args = task.ext.args ?: ''
-    prefix = task.ext.prefix ?: shard.baseName.replace('shard', 'part')
+    prefix = task.ext.prefix ?: inputs.baseName.replace('shard', 'part')
     """
     TMPDIR=\$PWD methylfill_shard_fill.py \\
-        ${quoted(shard)} \\
+        ${quoted(inputs)} \\
         --model ${quoted(model)} \\
         --output ${quoted("${prefix}.npz")} \\
         --threads ${task.cpus} \\
@@ -27,8 +30,15 @@ process METHYLFILL_SHARD_FILL {
     """
 
     stub:
-    prefix = task.ext.prefix ?: shard.baseName.replace('shard', 'part')
+    prefix = task.ext.prefix ?: inputs.baseName.replace('shard', 'part')
     """
     touch ${quoted("${prefix}.npz")}
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

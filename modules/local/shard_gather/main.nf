@@ -1,4 +1,4 @@
-include { quoted ; stagedWords } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_SHARD_GATHER {
     tag "${meta.id}"
@@ -14,13 +14,17 @@ process METHYLFILL_SHARD_GATHER {
     tuple val(meta), path("${prefix}.h5ad"), emit: matrix
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
+    when:
+    task.ext.when == null || task.ext.when
+
     script:
     def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
     prefix = task.ext.prefix ?: meta.id
     """
     TMPDIR=\$PWD methylfill_shard_gather.py \\
         ${quoted(inputs)} \\
-        ${stagedWords(options, option_files)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
         --parts parts \\
         --output ${quoted("${prefix}.h5ad")} \\
         --threads ${task.cpus} \\
@@ -32,4 +36,11 @@ process METHYLFILL_SHARD_GATHER {
     """
     touch ${quoted("${prefix}.h5ad")}
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

@@ -1,4 +1,4 @@
-include { quoted ; stagedWords } from '../../command_line'
+// Written by `make forms` from the registry of stages. Do not edit.
 
 process METHYLFILL_SHARD_SPLIT {
     tag "${meta.id}"
@@ -15,14 +15,18 @@ process METHYLFILL_SHARD_SPLIT {
     tuple val(meta), path("${prefix}/shard-*.npz", arity: '1..*'), emit: shards
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
+    when:
+    task.ext.when == null || task.ext.when
+
     script:
     def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
     prefix = task.ext.prefix ?: meta.id
     """
     TMPDIR=\$PWD methylfill_shard_split.py \\
         ${quoted(inputs)} \\
-        ${stagedWords(options, option_files)} \\
-        --output ${quoted(prefix)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
+        --output ${quoted("${prefix}")} \\
         --threads ${task.cpus} \\
         ${args}
     """
@@ -30,7 +34,15 @@ process METHYLFILL_SHARD_SPLIT {
     stub:
     prefix = task.ext.prefix ?: meta.id
     """
-    mkdir ${quoted(prefix)}
-    touch ${quoted(prefix)}/{model,shard-0000,shard-0001}.npz
+    mkdir -p ${quoted("${prefix}")}
+    touch ${quoted("${prefix}/model.npz")}
+    touch ${quoted("${prefix}/shard-0.npz")}
     """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
 }

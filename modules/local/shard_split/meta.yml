@@ -1,49 +1,50 @@
+# Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_shard_split
-description: Fit boost once, and cut the filling into shards.
+description: Fit boost once, and cut the matrix into shards.
 keywords:
-  - methylation
-  - imputation
-  - epigenetics
+- methylation
+- imputation
+- epigenetics
 tools:
-  - methylfill:
-      description: Fills missing DNA-methylation values and scores epigenetic clocks.
-      licence:
-        - MIT
+- methylfill:
+    description: Fills missing DNA-methylation values and scores epigenetic clocks.
+    licence:
+    - MIT
 input:
+- - meta:
+      type: map
+      description: 'The cohort, such as `[id: ''blood'']`.'
+  - inputs:
+      type: file
+      description: Data files or folders, merged into one matrix.
+  - options:
+      type: list
+      description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
+  - option_files:
+      type: file
+      description: The files among `options`, in their order, so that they are staged. May be empty.
+output:
+  model:
   - - meta:
         type: map
         description: 'The cohort, such as `[id: ''blood'']`.'
-    - inputs:
+    - ${prefix}/model.npz:
         type: file
-        description: Data files or folders in any format that methylfill reads, merged into one matrix.
-    - options:
-        type: list
-        description: Command-line words, such as `['--samples', file('sheet.csv')]`. May be empty.
-    - option_files:
-        type: file
-        description: The files among `options`, in their order, so that they are staged. May be empty.
-output:
-  model:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}/model.npz:
-          type: file
-          description: The fitted model.
+        description: The fitted model.
   shards:
-    - - meta:
-          type: map
-          description: 'The cohort, such as `[id: ''blood'']`.'
-      - ${prefix}/shard-*.npz:
-          type: file
-          description: One file per shard.
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/shard-*.npz:
+        type: file
+        description: A stretch of the genome each.
   versions:
-    - - process:
-          type: string
-          description: The name of the process.
-      - tool:
-          type: string
-          description: The name of the tool.
-      - version:
-          type: eval
-          description: Its version. Also sent to the `versions` topic.
+  - - process:
+        type: string
+        description: The name of the process.
+    - tool:
+        type: string
+        description: The name of the tool.
+    - version:
+        type: eval
+        description: Its version. Also sent to the `versions` topic.

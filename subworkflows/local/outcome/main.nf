@@ -1,5 +1,7 @@
 // What a run leaves besides its results: its parameters, its versions, and how each cohort ended.
 
+include { earlierResults ; removeStale } from '../publishing'
+
 def tableLine(fields) {
     return fields.collect { field -> field.contains('"') ? '"' + field.replace('"', '""') + '"' : field }.join('\t') + '\n'
 }
@@ -39,6 +41,13 @@ def saveParameters(settings) {
     writeText(path, groovy.json.JsonOutput.prettyPrint(groovy.json.JsonOutput.toJson(plain)) + '\n')
 }
 
+// A message of the command line, with its options spelled as parameters.
+def inPipelineWords(message) {
+    return message.replaceAll(/(?<![\w-])--(no-)?([a-z][a-z0-9-]*)/) { _flag, negated, name ->
+        '--' + name.replace('-', '_') + (negated ? ' false' : '')
+    }
+}
+
 // Nextflow prints no cause for a task whose failure is ignored, so it is looked up through the trace.
 def failedTasks(trace) {
     def tasks = trace.exists() ? trace.splitCsv(header: true, sep: '\t') : []
@@ -50,25 +59,33 @@ def failedTasks(trace) {
         [
             id: task.tag,
             stage: (task.process.tokenize(':').last() - 'METHYLFILL_').toLowerCase(),
-            message: message.replace('\t', ' ') ?: "The task ended with status ${task.exit}. See ${task.workdir}.",
+            message: inPipelineWords(message.replace('\t', ' ')) ?: "The task ended with status ${task.exit}. See ${task.workdir}.",
         ]
     }
 }
 
-// When the run ends, write status.tsv. By then `completed` has the id of each cohort that got to the end, with the
-// optional files that it did not write: those of an earlier run would not match the new matrix.
-def reportStatus(metas, completed, settings) {
+// When the run ends, write status.tsv. The channels start with the meta of each cohort that began, and that finished.
+def reportStatus(ch_begun, ch_finished, settings) {
     def outdir = file(settings.outdir, glob: false)
+    def begun = [].asSynchronized()
+    def completed = [].asSynchronized()
+    ch_begun.subscribe { cohort -> begun.add([cohort[0], earlierResults(outdir.resolve(cohort[0].folder), settings)]) }
+    ch_finished.subscribe { cohort -> completed.add(cohort[0].id) }
     workflow.onComplete {
+        if (!begun) {
+            return null
+        }
         def failures = failedTasks(outdir.resolve("pipeline_info/execution_trace_${settings.trace_report_suffix}.txt"))
-        def rows = metas.collect { meta ->
+        def rows = begun.collect { meta, earlier ->
             def failure = failures.find { task -> task.id == meta.id }
             if (failure) {
                 log.error("Cohort '${meta.cohort}' failed in ${failure.stage}: ${failure.message}")
                 return [meta.cohort, 'failed', failure.stage, failure.message]
             }
-            completed[meta.id]?.each { stale -> outdir.resolve(meta.folder).resolve(stale).delete() }
-            return [meta.cohort, completed.containsKey(meta.id) ? 'completed' : 'unfinished', '', '']
+            if (meta.id in completed) {
+                removeStale(outdir.resolve(meta.folder), earlier)
+            }
+            return [meta.cohort, meta.id in completed ? 'completed' : 'unfinished', '', '']
         }
         def table = [['cohort', 'status', 'stage', 'message']] + rows
         writeText(outdir.resolve('status.tsv'), table.collect { row -> tableLine(row) }.join(''))

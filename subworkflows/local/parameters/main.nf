@@ -1,4 +1,5 @@
-// Everything that is read from nextflow_schema.json: help, checks, and which options belong together.
+// What is read from nextflow_schema.json: the help, and which parameters are switches, files or a stage's options.
+// Only what is particular to Nextflow is checked here. The values are checked in Python, by METHYLFILL_CHECK_LAUNCH.
 
 def readSchema() {
     return new groovy.json.JsonSlurper().parseText(file("${moduleDir}/../../../nextflow_schema.json", glob: false).text)
@@ -26,7 +27,7 @@ def helpText() {
     return ([usage] + sections).join('\n\n')
 }
 
-// Every parameter with its true type, or its default. From Nextflow 26.04, all of them arrive as text.
+// Every parameter as a switch, a number, a file or text, or else its default. From Nextflow 26.04, all of them arrive as text.
 def typedSettings(given) {
     return schemaRules().collectEntries { name, rule ->
         def value = given.containsKey(name) ? given[name] : null
@@ -36,10 +37,9 @@ def typedSettings(given) {
 
 def typedValue(name, value, rule) {
     def text = value instanceof Path ? value.toUriString() : value instanceof List ? value.join(',') : value.toString()
-    def shown = "--${name} is '${text}'."
     if (rule.type == 'boolean') {
         if (!(text.toLowerCase() in ['true', 'false'])) {
-            error("${shown} It must be true or false.")
+            error("--${name} is '${text}'. It must be true or false.")
         }
         return text.toBoolean()
     }
@@ -50,34 +50,13 @@ def typedValue(name, value, rule) {
     if (text =~ /\p{Cntrl}/) {
         error("--${name} holds a tab, a line break or another control character. Remove it.")
     }
-    if (rule.type != 'string') {
-        return numberValue(shown, text, rule)
-    }
-    if (rule['enum'] && !(text in rule['enum'])) {
-        error("${shown} Choose from: ${rule['enum'].join(', ')}.")
-    }
-    if (rule.pattern && !(text =~ rule.pattern)) {
-        error("${shown} ${rule.errorMessage}")
+    if (rule.type != 'string' && text.isNumber()) {
+        return text.toBigDecimal()
     }
     if (rule['x-keywords'] && text =~ rule['x-keywords']) {
         return text
     }
     return rule.exists ? existingFile(file(text, glob: false), "--${name}", rule) : text
-}
-
-def numberValue(shown, text, rule) {
-    def whole = rule.type == 'integer'
-    if (whole ? !text.isBigInteger() : !text.isBigDecimal()) {
-        error("${shown} It must be a ${whole ? 'whole ' : ''}number.")
-    }
-    def number = whole ? text.toBigInteger() : text.toBigDecimal()
-    if (rule.minimum != null && number < rule.minimum) {
-        error("${shown} It must be at least ${rule.minimum}.")
-    }
-    if (rule.maximum != null && number > rule.maximum) {
-        error("${shown} It must be at most ${rule.maximum}.")
-    }
-    return number
 }
 
 // The path, if it exists and Nextflow can stage it. `place` says where the user named it.
@@ -101,19 +80,23 @@ def existingFile(path, place, rule) {
     return path
 }
 
-// The command-line words for those options of these groups that differ from their defaults.
-def optionWords(settings, groups) {
-    def schema = schemaGroups()
-    return groups
-        .collectEntries { group -> schema[group]['properties'] }
-        .findAll { name, rule -> settings[name] != null && settings[name] != rule['default'] }
-        .collectMany { name, _rule ->
+// The command-line words for those options of a stage that differ from the stage's own defaults.
+def stageWords(stage, settings) {
+    return readSchema()['x-stage-defaults'][stage]
+        .findAll { name, preset -> settings[name] != null && settings[name].toString() != preset.toString() }
+        .collectMany { name, _preset ->
             def flag = name.replace('_', '-')
             def value = settings[name]
             value instanceof Boolean
                 ? [(value ? '--' : '--no-') + flag]
                 : ['--' + flag, value instanceof Path ? value : value.toString()]
         }
+}
+
+// The settings for a matrix that has been read, joined to its sheet and filtered already.
+def afterLoading(settings) {
+    def applied = readSchema()['x-applied-by-loading']
+    return settings.findAll { entry -> !(entry.key in applied) }
 }
 
 // Refuse what Nextflow would let pass in silence.
@@ -129,45 +112,9 @@ def checkCommandLine(given, arguments) {
     if (repeated) {
         error("--${repeated} is given more than once, and only the last would count. Give it once.")
     }
-    given.keySet().findAll { name -> !(name in known) }.each { name -> checkUnknownName(name, known) }
     schemaGroups().values().collectMany { group -> group.required ?: [] }.each { name ->
         if (given[name] == null) {
             error("--${name} is missing. ${schemaRules()[name].description} See --help.")
         }
     }
-}
-
-def checkUnknownName(name, known) {
-    // Nextflow has already turned --max-error into maxError.
-    def plain = name.toLowerCase().replace('_', '')
-    def left_out = readSchema()['x-left-out'].find { entry -> plain == entry.key.replace('_', '') }
-    if (left_out) {
-        error("The pipeline has no --${left_out.key}. ${left_out.value}")
-    }
-    def negated = known.find { ours -> plain in ['no', 'skip'].collect { start -> start + ours.replace('_', '') } }
-    if (negated && schemaRules()[negated].type == 'boolean') {
-        error("Unknown parameter --${name}. Did you mean --${negated} false?")
-    }
-    def distances = known.collectEntries { ours -> [ours, editDistance(plain, ours.replace('_', ''))] }
-    def nearest = distances.min { entry -> entry.value }
-    // `genomes` is the iGenomes table, which many sites' configs define.
-    if (name != 'genomes' && nearest.value <= (plain.size() < 9 ? 1 : 2)) {
-        error("Unknown parameter --${name}. Did you mean --${nearest.key}?")
-    }
-    log.warn("Unknown parameter --${name} is ignored.")
-}
-
-// The fewest insertions, deletions, substitutions and swaps of neighbours that turn one word into the other.
-def editDistance(left, right) {
-    def rows = [(0..right.size()).toList()]
-    (0..<left.size()).each { i ->
-        def row = [i + 1]
-        (0..<right.size()).each { j ->
-            def costs = [rows[i][j + 1] + 1, row[j] + 1, rows[i][j] + (left[i] == right[j] ? 0 : 1)]
-            def swapped = i > 0 && j > 0 && left[i] == right[j - 1] && left[i - 1] == right[j]
-            row.add(swapped ? (costs + [rows[i - 1][j - 1] + 1]).min() : costs.min())
-        }
-        rows.add(row)
-    }
-    return rows.last().last()
 }

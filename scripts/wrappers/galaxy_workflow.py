@@ -7,8 +7,9 @@ from typing import Any
 
 import yaml  # type: ignore[import-untyped]
 
-GALAXY = Path(__file__).resolve().parent.parent / "galaxy"
-WORKFLOW = GALAXY / "workflows/methylfill.gxwf.yml"
+from .rendering import ROOT
+
+WORKFLOW = Path("galaxy/workflows/methylfill.gxwf.yml")
 # `run` fills every kind of gap with boost. Only the server knows what else its data table offers.
 CHOSEN = {"method": "boost", "annotation_dir": "none"}
 
@@ -44,14 +45,13 @@ def state_of(form: Iterable[ET.Element], macros: dict[str, ET.Element], linked: 
     return state
 
 
-def workflow_yaml() -> str:
-    macros = {macro.attrib["name"]: macro for macro in ET.parse(GALAXY / "options.xml").findall("xml")}
-    workflow = yaml.safe_load(WORKFLOW.read_text(encoding="utf-8"))
+def generated(files: dict[Path, str]) -> dict[Path, str]:
+    """`files` has the forms."""
+    macros = {macro.attrib["name"]: macro for macro in ET.fromstring(files[Path("galaxy/options.xml")]).findall("xml")}
+    workflow = yaml.safe_load((ROOT / WORKFLOW).read_text(encoding="utf-8"))
     for step in workflow["steps"].values():
         form = macros[f"{step['tool_id'].removeprefix('methylfill_')}_form"]
         step["state"] = state_of(form, macros, set(step["in"]))
-    return f"# `make forms` writes each step's state.\n{yaml.safe_dump(workflow, sort_keys=False, width=120)}"
-
-
-if __name__ == "__main__":
-    WORKFLOW.write_text(workflow_yaml(), encoding="utf-8")
+    return {
+        WORKFLOW: f"# `make forms` writes each step's state.\n{yaml.safe_dump(workflow, sort_keys=False, width=120)}"
+    }

@@ -1,25 +1,31 @@
-"""Write galaxy/options.xml: each tool's parameters and arguments, from the command line's options and wording.toml."""
+"""Each Galaxy tool's form and the arguments that it gives, from the stage's options and galaxy/wording.toml."""
 
 import re
 import tomllib
 import xml.etree.ElementTree as ET
 from collections.abc import Iterable, Mapping
-from dataclasses import Field, dataclass, field, fields
+from copy import copy
+from dataclasses import MISSING, Field, fields
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
-from methylfill.core.options import flag
+from methylfill.core.options import OptionGroup, flag
 from methylfill.core.platforms import PLATFORMS
 from methylfill.evaluation.options import PROTOCOLS
-from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import METHODS
 from methylfill.scoring.registry import CLOCKS
-from methylfill.stages.registry import STAGES
+from methylfill.stages.stage import Stage
+from methylfill.wrappers.launch import value_type
 
-GALAXY = Path(__file__).resolve().parent.parent / "galaxy"
-WORDING = tomllib.loads((GALAXY / "wording.toml").read_text(encoding="utf-8"))
+from .galaxy_macros import Macros, Part, element, joined
+from .rendering import ROOT, options_of
+from .schema import REFERENCES
 
-SET_BY_WRAPPER = {"names", "mirror", "offline", "save_summary", "save_multiqc"}
+type Options = dict[str, Field[Any]]
+
+WORDING = tomllib.loads((ROOT / "galaxy/wording.toml").read_text(encoding="utf-8"))
+
+SET_BY_WRAPPER = {"names", "mirror", "offline"}
 METHOD_NAMES = {name: f"{name}: {method.summary}" for name, method in METHODS.items()}
 # Options that take a comma-separated list, with its members.
 LISTS = {
@@ -28,55 +34,19 @@ LISTS = {
     "protocols": {name: name for name in PROTOCOLS},
 }
 # Options that take one of these words, or else a file or a list.
-WORDS = {"reference": ("blood", "none"), "target": ("", *PLATFORMS), "clocks": ("all", "none")}
-SETTINGS = {
-    declared.name: declared
-    for declared in fields(FillOptions)
-    if any(declared.name in method.options for method in METHODS.values())
-}
-
-
-@dataclass
-class Part:
-    """Part of a form, with the lines of Cheetah that link its files and that give its arguments."""
-
-    elements: list[ET.Element] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)
-    arguments: list[str] = field(default_factory=list)
-
-    def only_if(self, condition: str) -> Part:
-        def guard(lines: list[str]) -> list[str]:
-            return [f"#if {condition}", *(f"    {line}" for line in lines), "#end if"] if lines else []
-
-        return Part(self.elements, guard(self.links), guard(self.arguments))
-
-    def inside(self, tag: str, **attributes: Any) -> Part:
-        return Part([element(tag, *self.elements, **attributes)], self.links, self.arguments)
-
-
-def joined(parts: Iterable[Part]) -> Part:
-    whole = Part()
-    for part in parts:
-        whole = Part(whole.elements + part.elements, whole.links + part.links, whole.arguments + part.arguments)
-    return whole
-
-
-def element(tag: str, *children: ET.Element, text: str | None = None, **attributes: Any) -> ET.Element:
-    shown = {name: value for name, value in attributes.items() if value is not None}
-    made = ET.Element(tag, {name: str(v).lower() if isinstance(v, bool) else str(v) for name, v in shown.items()})
-    made.text = text
-    made.extend(children)
-    return made
+WORDS = {"reference": REFERENCES, "target": ("", *PLATFORMS), "clocks": ("all", "none")}
 
 
 def wording(name: str) -> dict[str, Any]:
     return dict(WORDING["options"].get(name, {}))
 
 
+def label(name: str) -> str:
+    return str(wording(name).get("label", name.replace("_", " ").capitalize()))
+
+
 def param(declared: Field[Any], kind: str, *children: ET.Element, **attributes: Any) -> ET.Element:
-    words, text = wording(declared.name), declared.metadata["help"]
-    label = words.get("label", declared.name.replace("_", " ").capitalize())
-    described = {"label": label, "help": words.get("help", text)}
+    described = {"label": label(declared.name), "help": wording(declared.name).get("help", declared.metadata["help"])}
     return element("param", *children, argument=flag(declared.name), type=kind, **attributes, **described)
 
 
@@ -90,12 +60,13 @@ def choices(name: str, titles: Mapping[str, str], chosen: Iterable[str]) -> list
 def linked(name: str, variable: str, form: ET.Element) -> Part:
     """A dataset goes by a name that makes sense in a message."""
     link = "'" + name + ".${" + variable + ".ext}'"
-    return Part([form], [f"ln -s '${variable}' {link} &&"], [f"{flag(name)} {link}"])
+    return Part([form], [f"$link(${variable}, '{name}')"], [f"{flag(name)} {link}"])
 
 
 def plain(declared: Field[Any], variable: str) -> Part:
-    name, default, rule = declared.name, declared.default, declared.metadata
-    kind = next(iter(get_args(declared.type)), declared.type)
+    name, rule, kind = declared.name, declared.metadata, value_type(declared)
+    optional = declared.default is None
+    default = None if declared.default is MISSING else declared.default
     given = [f"{flag(name)} '${variable}'"]
     if name == "save_model":
         switch = param(declared, "boolean", truevalue=f"{flag(name)} model.npz", falsevalue="", checked=False)
@@ -107,7 +78,7 @@ def plain(declared: Field[Any], variable: str) -> Part:
         select = param(declared, "select", element("options", *columns, none, from_data_table="methylfill_annotation"))
         return Part([select], [], [f"{flag(name)} '${variable}.fields.path'"]).only_if(f"${variable} != 'none'")
     if kind is Path:
-        data = param(declared, "data", format=wording(name).get("format", "@TABLE_FORMATS@"), optional=True)
+        data = param(declared, "data", format=wording(name).get("format", "@TABLE_FORMATS@"), optional=optional)
         return linked(name, variable, data).only_if(f"${variable}")
     if kind is bool:
         off = f"--no-{flag(name)[2:]}" if default else ""
@@ -115,19 +86,19 @@ def plain(declared: Field[Any], variable: str) -> Part:
         return Part([switch], [], [f"${variable}"])
     if name in LISTS:
         listed = choices(name, LISTS[name], str(default).split(","))
-        select = param(declared, "select", *listed, multiple=True, optional=default is None)
+        select = param(declared, "select", *listed, multiple=True, optional=optional)
         return Part([select], [], given).only_if(f"${variable}")
     if kind in (int, float):
-        limits = {"min": rule["minimum"], "max": rule["maximum"], "optional": default is None or None}
+        limits = {"min": rule["minimum"], "max": rule["maximum"], "optional": optional or None}
         form = param(declared, "integer" if kind is int else "float", value=default, **limits)
     elif rule["choices"]:
-        values = ([""] if default is None else []) + list(rule["choices"])
+        values = ([""] if optional else []) + list(rule["choices"])
         form = param(declared, "select", *choices(name, dict(zip(values, values, strict=True)), [str(default or "")]))
     elif default and re.fullmatch(r"[0-9.,]+", str(default)):
         numbers = element("validator", text=r"^[0-9., ]+$", type="regex", message="Give numbers, separated by commas")
         form = param(declared, "text", numbers, value=default, optional=False)
     else:  # Galaxy's sanitizer would alter the text; quoting keeps it whole, and out of the shell's hands.
-        form = param(declared, "text", element("sanitizer", sanitize=False), value=default, optional=default is None)
+        form = param(declared, "text", element("sanitizer", sanitize=False), value=default, optional=optional)
         given = [f"{flag(name)}=#echo shlex.quote(str(${variable}))#"]
     return Part([form], [], given).only_if(f"str(${variable})") if default is None else Part([form], [], given)
 
@@ -155,38 +126,7 @@ def words_or_other(declared: Field[Any], inside: str) -> Part:
     )
 
 
-class Macros:
-    """The file's macros and tokens. What several forms share is written once."""
-
-    def __init__(self) -> None:
-        self.root = element("macros")
-        self.root.append(ET.Comment(" Written by `make forms`. Edit wording.toml or the options, not this file. "))
-        self._names: dict[tuple[str, str], str] = {}
-
-    def _define(self, name: str, definition: ET.Element) -> str:
-        content = (name, ET.tostring(definition, encoding="unicode"))
-        if content not in self._names:
-            variants = sum(known == name for known, _ in self._names)
-            self._names[content] = name = f"{name}_{variants + 1}" if variants else name
-            definition.set("name", f"@{name.upper()}@" if definition.tag == "token" else name)
-            self.root.append(definition)
-        return self._names[content]
-
-    def expand(self, name: str, elements: list[ET.Element]) -> list[ET.Element]:
-        return [element("expand", macro=self._define(name, element("xml", *elements)))]
-
-    def share(self, name: str, part: Part) -> Part:
-        return self.with_tokens(name, Part(self.expand(name, part.elements), part.links, part.arguments))
-
-    def with_tokens(self, name: str, part: Part) -> Part:
-        def token(kind: str, lines: list[str]) -> list[str]:
-            text = "".join(f"\n        {line}" for line in lines) + "\n    "
-            return [f"@{self._define(f'{name}_{kind}', element('token', text=text)).upper()}@"] if lines else []
-
-        return Part(part.elements, token("links", part.links), token("arguments", part.arguments))
-
-
-def method_choice(declared: Field[Any], inside: str, macros: Macros) -> Part:
+def method_choice(declared: Field[Any], inside: str, settings: Options, macros: Macros) -> Part:
     """A choice of method that reveals that method's settings."""
     name = declared.name
     offered = ({"": ""} if declared.default is None else {}) | {
@@ -195,7 +135,7 @@ def method_choice(declared: Field[Any], inside: str, macros: Macros) -> Part:
     select = param(declared, "select", *choices(name, offered, [str(declared.default or "")]))
     whens = {method: element("when", value=method) for method in offered}
     parts = [Part([select], [], [f"{flag(name)} '${inside}.{name}'"]).only_if(f"str(${inside}.{name})")]
-    for setting, declaration in SETTINGS.items():
+    for setting, declaration in settings.items():
         tuned = [method for method in offered if method and setting in METHODS[method].options]
         if tuned:
             part = plain(declaration, f"{inside}.{setting}").only_if(f"str(${inside}.{name}) in {tuned}")
@@ -208,46 +148,56 @@ def method_choice(declared: Field[Any], inside: str, macros: Macros) -> Part:
     return joined([*parts, Part(macros.expand(f"{name}_settings", list(whens.values())))])
 
 
-def option_part(declared: Field[Any], prefix: str, macros: Macros) -> Part:
+def option_part(declared: Field[Any], prefix: str, settings: Options, macros: Macros) -> Part:
     conditional = f"{declared.name}_choice"
     if declared.name in WORDS:
         part = words_or_other(declared, prefix + conditional).inside("conditional", name=conditional)
     elif declared.name in ("method", "sporadic_method"):
-        part = method_choice(declared, prefix + conditional, macros).inside("conditional", name=conditional)
+        part = method_choice(declared, prefix + conditional, settings, macros).inside("conditional", name=conditional)
     else:
         part = plain(declared, prefix + declared.name)
     return Part(macros.expand(declared.name, part.elements), part.links, part.arguments)
 
 
-def form(command: str, macros: Macros) -> Part:
-    groups = STAGES[command].options
-    # evaluate runs many methods at once, so it shows all their settings, and no choice of one.
-    hidden = SET_BY_WRAPPER | ({"method", "model", "save_model"} if command == "evaluate" else set(SETTINGS))
-    options = {declared.name: declared for group in groups for declared in fields(group) if declared.name not in hidden}
-    prominent = [n for n in WORDING["prominent"].get(command, WORDING["prominent"]["default"]) if n in options]
-    shown = joined(macros.with_tokens(name, option_part(options.pop(name), "", macros)) for name in prominent)
+def section_of(group: type[OptionGroup]) -> dict[str, str]:
+    plain_name = group.__name__.removesuffix("Options").lower()
+    return dict(WORDING["sections"].get(group.__name__, {"name": f"{plain_name}_options", "title": group.title}))
+
+
+def offered(stage: Stage) -> Options:
+    """The options that are on a stage's form, with the stage's own defaults."""
+    absent = SET_BY_WRAPPER | set(WORDING["left_out"].get(stage.name, []))
+    options = {declared.name: copy(declared) for declared in options_of(stage) if declared.name not in absent}
+    for declared in options.values():
+        declared.default = stage.default(declared)
+    return options
+
+
+def prominent(stage: Stage) -> list[str]:
+    """Shown at once: all that is required, and what wording.toml lists or else the usual fields and its own."""
+    options, listed = offered(stage), WORDING["prominent"]
+    own = [one.name for group in stage.options if group.__name__ not in WORDING["sections"] for one in fields(group)]
+    required = [name for name, declared in options.items() if declared.default is MISSING]
+    names = [*listed.get(stage.name, listed["default"] + own), *required]
+    return [name for name in dict.fromkeys(names) if name in options]
+
+
+def form(stage: Stage, macros: Macros) -> Part:
+    options = offered(stage)
+    # A choice of method reveals its settings. A stage that runs many methods at once has no such choice.
+    tuning = {name for method in METHODS for name in METHODS[method].options} if "method" in options else set()
+    settings = {name: options.pop(name) for name in list(options) if name in tuning}
+    shown = joined(
+        macros.with_tokens(name, option_part(options.pop(name), "", settings, macros)) for name in prominent(stage)
+    )
     sections = []
-    for group in groups:
-        folded = [declared for declared in fields(group) if declared.name in options]
-        if folded:
-            base = next(base.__name__ for base in group.__mro__ if base.__name__ in WORDING["sections"])
-            section = WORDING["sections"][base]
-            parts = [option_part(declared, f"{section['name']}.", macros) for declared in folded]
+    for group in stage.options:
+        if folded := [options[declared.name] for declared in stage.shown(group) if declared.name in options]:
+            section = section_of(group)
+            parts = [option_part(declared, f"{section['name']}.", settings, macros) for declared in folded]
             sections.append(macros.share(section["name"], joined(parts).inside("section", **section)))
     folded_away = joined(sections)
     # Of a repeated option the last counts, which must be the main method's.
     return Part(
         shown.elements + folded_away.elements, shown.links + folded_away.links, folded_away.arguments + shown.arguments
     )
-
-
-def options_xml() -> str:
-    macros = Macros()
-    for command in WORDING["tools"]:
-        macros.share(f"{command.replace(' ', '_')}_form", form(command, macros))
-    ET.indent(macros.root, "    ")
-    return ET.tostring(macros.root, encoding="unicode").replace(" />", "/>") + "\n"
-
-
-if __name__ == "__main__":
-    (GALAXY / "options.xml").write_text(options_xml(), encoding="utf-8")
