@@ -12,8 +12,9 @@ import polars as pl
 
 from methylfill.core.dataset import Dataset
 from methylfill.core.record import Record
+from methylfill.formats.options import ExportOptions
 from methylfill.formats.writing.atomic import refuse_overwrite
-from methylfill.formats.writing.layers import layer_frames
+from methylfill.formats.writing.layers import FILLED_KEY, holds_filled_values, layer_frames
 from methylfill.formats.writing.write import write
 from methylfill.report.summary import summary_lines
 
@@ -30,12 +31,25 @@ class Result:
     inputs: Sequence[Path] = ()
 
     def _layer(self, name: str) -> pd.DataFrame:
-        table = pl.concat(layer_frames(self.dataset, name)).to_pandas().set_index("probe_id")
-        return table.set_axis(self.dataset.samples["sample_id"].to_list(), axis="columns")
+        table = pl.concat(layer_frames(self.dataset, ExportOptions(layer=name))).to_pandas().set_index("probe_id")
+        table = table.set_axis(self.dataset.samples["sample_id"].to_list(), axis="columns")
+        if holds_filled_values(self.dataset, name):
+            table.attrs[FILLED_KEY] = name
+        return table
 
     @property
     def betas(self) -> pd.DataFrame:
         return self._layer("betas")
+
+    @property
+    def measured(self) -> pd.DataFrame:
+        """The betas, with NaN in place of every filled value."""
+        return self._layer("measured")
+
+    @property
+    def harmonised(self) -> pd.DataFrame:
+        """The betas on one platform's scale, corrected through bridge samples."""
+        return self._layer("harmonised")
 
     @property
     def source(self) -> pd.DataFrame:
@@ -70,10 +84,10 @@ class Result:
         """Methods, options, seeds, expected errors and notices."""
         return copy.deepcopy(self.dataset.record)
 
-    def write(self, path: str | PathLike[str], *, layer: str = "betas") -> None:
+    def write(self, path: str | PathLike[str], *, layer: str = "betas", scale: str = "beta") -> None:
         """The format follows the extension. An .h5ad holds every layer."""
         refuse_overwrite([Path(path)], self.inputs)
-        write(self.dataset, Path(path), layer)
+        write(self.dataset, Path(path), layer, scale)
 
     def to_anndata(self) -> AnnData:
         """Needs the package anndata."""

@@ -10,6 +10,7 @@ from support import dataset_of
 
 from methylfill.core import grid
 from methylfill.core.errors import MethylfillError
+from methylfill.formats.h5ad.checksum import verify
 from methylfill.formats.h5ad.storage import read_h5ad
 from methylfill.formats.writing.write import write
 
@@ -46,8 +47,11 @@ def test_everything_comes_back(memory_cells, monkeypatch, tmp_path):
     assert_is_the_example(read_h5ad(tmp_path / "a.h5ad"))
 
 
-def test_a_stored_result_of_format_1_opens_whole():
-    assert_is_the_example(read_h5ad(Path(__file__).with_name("result-v1.h5ad")))
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_result_opens_whole(version):
+    path = Path(__file__).with_name(f"result-v{version}.h5ad")
+    assert verify(path) == (version > 1)
+    assert_is_the_example(read_h5ad(path))
 
 
 def test_anndata_opens_it(tmp_path):

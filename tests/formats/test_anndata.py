@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
-from support import dataset_of
+from support import ROOT, dataset_of
 
 from methylfill.core.dataset import Source
 from methylfill.core.errors import MethylfillError
@@ -92,3 +92,42 @@ def test_what_cannot_be_taken_as_betas(both_ways, read, result, tmp_path):
     h5py.File(tmp_path / "other.h5", "w").close()
     with pytest.raises(MethylfillError, match="not AnnData"):
         read(tmp_path / "other.h5")
+
+
+@pytest.mark.parametrize("store", [np.float32, sparse.csr_matrix, sparse.csc_matrix])
+def test_a_slice_is_read_as_its_copy_is(result, store):
+    data = anndata.read_h5ad(result)
+    data.X = store(data.X)
+    for whole in (data, anndata.read_h5ad(result, backed="r")):
+        dataset = from_memory(whole[1:, [0, 2]], ReadOptions())
+        assert_array_equal(dataset.betas, BETAS[1:, [0, 2]])
+        assert_array_equal(dataset.source, SOURCES[1:, [0, 2]])
+
+
+def test_a_masked_cell_is_missing():
+    data = anndata.AnnData(np.ma.masked_equal(BETAS, BETAS[0, 0]), var=pd.DataFrame(index=PROBES))
+    for given in (data, data[:1]):
+        assert_array_equal(from_memory(given, ReadOptions()).betas[0], [np.nan, *BETAS[0, 1:]])
+
+
+def test_any_zeroed_block_of_our_file_is_found(read, result):
+    content = result.read_bytes()
+    for start in (*range(0, len(content) - 512, 512), len(content) - 512):
+        damaged = content[:start] + bytes(512) + content[start + 512 :]
+        if damaged != content:
+            with pytest.raises(MethylfillError, match="damaged: its checksum"):
+                read(damaged)
+
+
+def test_zeroed_names_in_a_file_with_no_checksum_do_not_hang(read):
+    content = (ROOT / "tests/core/result-v1.h5ad").read_bytes()
+    assert read(content).samples["sample_id"].to_list() == ["007", "Zoë"]
+    start = content.index(b"GCOL") + 64
+    with pytest.raises(MethylfillError, match="damaged: some of its names are zeroed"):
+        read(content[:start] + bytes(256) + content[start + 256 :])
+
+
+def test_a_result_that_was_edited_in_place_is_read_as_an_edit(read, result):
+    with h5py.File(result, "r+") as file:
+        file["X"][0, 0] = np.nan
+    assert read(result).source[0, 0] == Source.MISSING

@@ -110,14 +110,20 @@ def test_layers(tmp_path):
         },
     )
 
-    def exported(layer):
-        write(filled, tmp_path / "layer.tsv", layer)
+    def exported(layer, scale="beta"):
+        write(filled, tmp_path / "layer.tsv", layer, scale)
         return pl.read_csv(tmp_path / "layer.tsv", separator="\t", null_values="NA")["s0"]
 
     assert exported("source").to_list() == ["measured", "sporadic", "block", "unshared", "too_uncertain"]
     assert_allclose(exported("error"), [0, 0.1, 0.1, np.nan, np.nan], atol=1e-7)
     assert_allclose(exported("lower"), [1.02, 0.35, 0.75, np.nan, np.nan], atol=1e-7)
     assert_allclose(exported("upper"), [1.02, 0.65, 1, np.nan, np.nan], atol=1e-7)
+    assert_allclose(exported("measured"), [1.02, np.nan, np.nan, np.nan, np.nan])
+    assert_allclose(exported("betas", "m"), np.log2([999, 1, 19, 2 / 3, np.nan]), atol=1e-4)
+    with pytest.raises(MethylfillError, match="needs the offsets"):
+        exported("harmonised")
+    with pytest.raises(MethylfillError, match="no M-values"):
+        exported("error", "m")
     with pytest.raises(MethylfillError, match="needs error bars"):
         write(cohort([[0.5]]), tmp_path / "none.tsv", "lower")
     with pytest.raises(MethylfillError, match="extension"):

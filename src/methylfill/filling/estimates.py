@@ -10,6 +10,7 @@ from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import allocate, work_blocks
 from methylfill.core.parallel import thread_map
 from methylfill.core.spool import Piece, Spool
+from methylfill.core.watermark import watermarked
 from methylfill.filling.problem import Cells, Problem
 
 ESTIMATE = np.dtype([("cell", np.uint32), ("value", np.float32), ("error", np.float32)])
@@ -76,7 +77,9 @@ def with_estimates(problem: Problem, estimates: Estimates, max_error: float | No
         if not usable.all():
             cell, found = cell[usable], found[usable]
         flat_sources[cell] = kinds[cell]
-        values.reshape(-1)[cell] = found["value"].clip(0, 1)
+        # Values without an error bar stay exact: they are copies or means, which users can check.
+        filled = found["value"].clip(0, 1)
+        values.reshape(-1)[cell] = watermarked(filled) if estimates.has_errors else filled
         betas[block, :], source[block, :] = values, sources
         if error is not None and estimates.has_errors:
             errors = np.zeros(values.shape, np.float32) if before.error is None else np.array(before.error[block, :])

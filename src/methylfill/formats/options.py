@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from methylfill.core.errors import MethylfillError
 from methylfill.core.options import OptionGroup, option
 
-LAYERS = ("betas", "source", "error", "lower", "upper")
+LAYERS = ("betas", "measured", "harmonised", "source", "error", "lower", "upper")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,9 @@ class ReadOptions(OptionGroup):
     detection_p_values: Path | None = option(
         None, "Detection p-values as a matrix of their own, such as that of minfi's detectionP."
     )
+    filled_as_measured: bool = option(
+        False, "Read a table that methylfill filled as if every value in it were measured."
+    )
     min_depth: int = option(5, "Sequencing: a site with fewer reads, on both strands together, is missing.", minimum=1)
     coordinates: str = option(
         "auto",
@@ -58,7 +62,13 @@ class ReadOptions(OptionGroup):
 class ExportOptions(OptionGroup):
     layer: str = option(
         "betas",
-        "What to write: the values, where each came from, the standard error of filled ones, or an end of their 90% "
-        "interval.",
+        "What to write: the values; only the measured ones; the values corrected through bridge samples; where each "
+        "came from; the standard error of filled ones; or an end of their 90% interval.",
         choices=LAYERS,
     )
+    scale: str = option("beta", "Write betas or M-values.", choices=("beta", "m"))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.scale == "m" and self.layer in ("source", "error"):
+            raise MethylfillError(f"--layer {self.layer} holds no betas, so it has no M-values. Leave out --scale m.")

@@ -18,9 +18,14 @@ from methylfill.core import grid
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Grid, chunk_shape, sample_blocks, spans
+from methylfill.core.harmonised import harmonised
 from methylfill.core.parallel import thread_map
+from methylfill.formats.h5ad.checksum import seal
+from methylfill.formats.h5ad.edited import MULTIPLIERS
+from methylfill.formats.offsets_file import offsets_as_bytes, offsets_from_bytes
+from methylfill.formats.writing.layers import multipliers_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 had no checksum, multipliers in obsm, offsets or harmonised layer.
 SLASH = "\N{DIVISION SLASH}"  # In a column's name, HDF5 would read a real one as a folder.
 STRINGS_PER_WRITE = 1 << 19
 BYTES_PER_NAME = 80
@@ -124,11 +129,26 @@ def write_h5ad(dataset: Dataset, path: Path) -> None:
         for name, layer in (("error", dataset.error), ("depth", dataset.depth)):
             if layer is not None:
                 _write_grid(file["layers"], name, dataset.shape, layer.dtype, layer.__getitem__, compress=True)
+        if dataset.offsets:
+            corrected = harmonised(dataset).betas
+            _write_grid(
+                file["layers"],
+                "harmonised",
+                dataset.shape,
+                np.float32,
+                lambda block: corrected[block, :],
+                compress=False,
+            )
+        if dataset.record.get("stages"):
+            _tag(file["obsm"].create_dataset(MULTIPLIERS, data=multipliers_of(dataset)), "array")
         uns = _tag(file["uns"].create_group("methylfill"), "dict", "0.1.0")
         _tag(uns.create_dataset("format_version", data=FORMAT_VERSION), "numeric-scalar")
         _tag(uns.create_dataset("version", data=__version__), "string")
         _tag(uns.create_dataset("record", data=json.dumps(dataset.record)), "string")
         _write_strings(uns, "source_codes", pl.Series([source.name.lower() for source in Source]))
+        if dataset.offsets:
+            _tag(uns.create_dataset("offsets", data=offsets_as_bytes(dataset.offsets)), "array")
+    seal(path)
 
 
 def _read_strings(stored: h5py.Dataset) -> pl.Series:
@@ -147,17 +167,10 @@ def _read_column(node: Any) -> pl.Series:
     return _read_column(node["values"]).set(pl.Series(node["mask"][()]), None)
 
 
-def read_stored_table(table: h5py.Group) -> pl.DataFrame:
-    """`obs` or `var`, with its index as the first column."""
-    # Before anndata 0.8, a category was stored as bare codes.
-    columns = table.attrs["column-order"] if table.attrs.get("encoding-version") != "0.1.0" else []
-    names = (table.attrs["_index"], *columns)
-    return pl.DataFrame({name.replace(SLASH, "/"): _read_column(table[name]) for name in names})
-
-
 def _read_table(table: h5py.Group, index: str) -> pl.DataFrame:
-    ids, *columns = read_stored_table(table)
-    return pl.DataFrame([ids.cast(pl.String).alias(index), *(column for column in columns if column.name != index)])
+    """`obs` or `var`, with its index as the first column."""
+    columns = {name.replace(SLASH, "/"): _read_column(table[name]) for name in table.attrs["column-order"]}
+    return pl.DataFrame({index: _read_column(table[table.attrs["_index"]]).cast(pl.String)} | columns)
 
 
 def _open_grid(stored: h5py.Dataset) -> Grid:
@@ -165,14 +178,17 @@ def _open_grid(stored: h5py.Dataset) -> Grid:
     return opened
 
 
+def check_version(file: h5py.File, label: str) -> None:
+    if (uns := file.get("uns/methylfill")) and uns["format_version"][()] > FORMAT_VERSION:
+        version = uns["version"].asstr()[()]
+        raise MethylfillError(f"{label}: written by methylfill {version}, in a newer format. Upgrade.")
+
+
 def read_h5ad(path: Path) -> Dataset:
     """Open a file that `write_h5ad` wrote. Large grids stay on disk."""
     file = h5py.File(path, "r", locking=False, rdcc_nbytes=0)
     uns = file["uns/methylfill"]
-    if uns["format_version"][()] > FORMAT_VERSION:
-        raise MethylfillError(
-            f"{path}: written by methylfill {uns['version'].asstr()[()]}, in a newer format. Upgrade."
-        )
+    check_version(file, str(path))
     record = json.loads(uns["record"][()])
     layers = {"source", "error", "depth"} & set(file["layers"])
     if file["layers/source"].attrs.get("follows-from-x"):
@@ -182,5 +198,6 @@ def read_h5ad(path: Path) -> Dataset:
         samples=_read_table(file["obs"], "sample_id").cast({pl.selectors.enum(): pl.String}),
         cpgs=_read_table(file["var"], "probe_id"),
         record=record,
+        offsets=offsets_from_bytes(uns.get("offsets"), str(path)),
         **{name: _open_grid(file["layers"][name]) for name in layers},
     )

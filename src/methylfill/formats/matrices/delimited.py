@@ -12,6 +12,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.grid import ALL, Floats
 from methylfill.formats.matrices.columns import ID_NAME, Plan, RowPlan, plan_columns, plan_rows, samples_in_rows
 from methylfill.formats.matrices.headers import with_one_header
+from methylfill.formats.matrices.marks import is_signed, require_marks
 from methylfill.formats.matrices.matrix import finish_columns, finish_rows, holds_fraction, probe_ids, unguarded
 from methylfill.formats.naming import sample_name
 from methylfill.formats.options import ReadOptions
@@ -124,4 +125,11 @@ def read_matrix(layout: TableLayout, options: ReadOptions) -> Dataset:
     if layout.empty:
         raise source.error("there is a header, but no rows of values. Check the step that made the file.")
     read = _samples_in_rows if samples_in_rows(names, layout.cells, options) else _cpgs_in_rows
-    return read(layout, names, form, options)
+    signs = []
+
+    def look_for_signs(block: bytes) -> bytes:
+        signs.append(is_signed(block))
+        return layout.prepare(block)
+
+    dataset = read(replace(layout, prepare=look_for_signs), names, form, options)
+    return require_marks(source, dataset, options, is_filled=any(signs))

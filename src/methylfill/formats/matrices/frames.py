@@ -13,8 +13,10 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Floats, allocate, spans
 from methylfill.core.limits import check_size
 from methylfill.formats.matrices.columns import plan_columns, plan_rows, samples_in_rows
+from methylfill.formats.matrices.marks import require_marks, says_filled
 from methylfill.formats.matrices.matrix import finish_columns, finish_rows, holds_fraction, probe_ids
 from methylfill.formats.options import ReadOptions
+from methylfill.formats.writing.layers import FILLED_KEY
 from methylfill.text.input_file import InputFile
 from methylfill.text.layout import HEAD_ROWS
 from methylfill.text.rows import parse_numbers
@@ -169,8 +171,13 @@ def parquet_columns(source: InputFile) -> Columns:
 
 def read_parquet(source: InputFile, options: ReadOptions) -> Dataset:
     with parquet_faults(source):
-        return _read(parquet_columns(source), "Parquet", options)
+        dataset = _read(parquet_columns(source), "Parquet", options)
+        with source.path.open("rb") as file:
+            metadata = pl.read_parquet_metadata(file)
+    return require_marks(source, dataset, options, is_filled=says_filled(metadata))
 
 
 def read_frame(data: Any, options: ReadOptions) -> Dataset:
-    return _read(_columns_of(InputFile.in_memory("DataFrame"), data), "DataFrame", options)
+    source = InputFile.in_memory("DataFrame")
+    dataset = _read(_columns_of(source, data), "DataFrame", options)
+    return require_marks(source, dataset, options, is_filled=FILLED_KEY in getattr(data, "attrs", ()))

@@ -10,10 +10,12 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Grid, take
 from methylfill.core.phrases import listing
 from methylfill.core.positions import all_sites
+from methylfill.core.watermark import has_watermark
 from methylfill.formats.matrices.columns import P_VALUE, Plan, check_names
 from methylfill.formats.matrices.detection import note_failures
 from methylfill.formats.matrices.excerpt import excerpt_of
 from methylfill.formats.matrices.long_form import widen
+from methylfill.formats.matrices.marks import with_marks, without_marks
 from methylfill.formats.matrices.scale import as_betas, scale_of
 from methylfill.formats.matrices.site_names import standard_site_names
 from methylfill.formats.matrices.statistics import is_statistic
@@ -112,7 +114,11 @@ def finish(
 
 
 def _checked_values(source: InputFile, dataset: Dataset, options: ReadOptions) -> Dataset:
+    if marked := with_marks(source, dataset, options):
+        return marked
     excerpt = excerpt_of(dataset.betas)
+    if has_watermark(excerpt):
+        dataset = without_marks(source, dataset, options)
     named_so = re.search(r"det(ection)?[\W_]?p|p[\W_]?val|poobah", source.file_name, re.IGNORECASE) is not None
     on_array = options.zeros != "measured" and not all_sites(dataset.cpgs["probe_id"])
     if on_array and look_like_p_values(excerpt, named_so=named_so):

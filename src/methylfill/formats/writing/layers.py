@@ -10,9 +10,48 @@ from numpy.typing import NDArray
 from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, cpg_blocks
+from methylfill.core.harmonised import harmonised
+from methylfill.core.intervals import beta_interval
+from methylfill.core.numerics import Doubles, m_values
 from methylfill.formats.options import ExportOptions
 
 SOURCE_NAMES = pl.Series([source.name.lower() for source in Source])
+WITH_FILLED_VALUES = ("betas", "harmonised", "lower", "upper")
+
+# How a table says that it is filled: in a container's metadata, and in text by padding a few numbers with zeros.
+FILLED_KEY = "methylfill_filled"
+SIGNED_DECIMALS, SIGNED_ZEROS = 31, 17
+
+
+def holds_filled_values(dataset: Dataset, layer: str) -> bool:
+    if layer not in WITH_FILLED_VALUES or dataset.source is None:
+        return False
+    return any(np.isin(dataset.source[:, block], GAP_KINDS).any() for block in cpg_blocks(dataset.shape))
+
+
+def multipliers_of(dataset: Dataset) -> Doubles:
+    """samples × kinds of gap: the standard errors on each side of a 90% interval. NaN where there is none."""
+    multipliers = np.full((dataset.shape[0], len(GAP_KINDS)), np.nan)
+    for column, kind in enumerate(GAP_KINDS):
+        if stage := dataset.record.get("stages", {}).get(kind.name.lower()):
+            own, usual = stage.get("sample_multipliers", {}), stage.get("interval_multiplier", np.nan)
+            multipliers[:, column] = [own.get(name, usual) for name in dataset.samples["sample_id"]]
+    return multipliers
+
+
+def with_multipliers(dataset: Dataset, multipliers: Doubles) -> Dataset:
+    """Samples that were filled in different runs each keep the intervals of their own."""
+    stages = dict(dataset.record.get("stages", {}))
+    for kind, column in zip(GAP_KINDS, multipliers.T, strict=True):
+        name, known = kind.name.lower(), column[~np.isnan(column)].tolist()
+        if name in stages and known:
+            by_name = zip(dataset.samples["sample_id"], column.tolist(), strict=True)
+            own = {sample: value for sample, value in by_name if value != known[0] and not np.isnan(value)}
+            stages[name] = stages[name] | {"interval_multiplier": known[0]}
+            stages[name].pop("sample_multipliers", None)
+            if own:
+                stages[name]["sample_multipliers"] = own
+    return dataset.with_record(stages=stages) if stages else dataset
 
 
 def _errors(dataset: Dataset, block: slice) -> Floats:
@@ -23,20 +62,29 @@ def _errors(dataset: Dataset, block: slice) -> Floats:
     return np.select([sources == Source.MEASURED, known], [np.float32(0), errors], np.float32(np.nan))
 
 
-def _bounds(dataset: Dataset, block: slice, sign: int) -> Floats:
-    multipliers = np.full(len(Source), np.nan, np.float32)
-    for kind in GAP_KINDS:
-        if stage := dataset.record.get("stages", {}).get(kind.name.lower()):
-            multipliers[kind] = sign * stage.get("interval_multiplier", np.nan)
-    betas, sources = dataset.betas[:, block], dataset.sources(cpgs=block)
-    bounds = (betas + multipliers[sources] * _errors(dataset, block)).clip(0, 1)
-    return np.asarray(np.where(sources == Source.MEASURED, betas, bounds))
+def _bounds(dataset: Dataset, end: int) -> Callable[[slice], Floats]:
+    multipliers = np.full((dataset.shape[0], len(Source)), np.nan, np.float32)
+    multipliers[:, list(GAP_KINDS)] = multipliers_of(dataset)
+
+    def read(block: slice) -> Floats:
+        betas, sources = dataset.betas[:, block], dataset.sources(cpgs=block)
+        bounds = beta_interval(betas, _errors(dataset, block), np.take_along_axis(multipliers, sources, axis=1))
+        return np.asarray(np.where(sources == Source.MEASURED, betas, bounds[end]))
+
+    return read
 
 
 def _reader(dataset: Dataset, layer: str) -> Callable[[slice], NDArray[Any]]:
-    ExportOptions(layer=layer)
-    if layer == "betas":
-        return lambda block: np.asarray(dataset.betas[:, block])
+    if layer == "harmonised" and not dataset.offsets:
+        raise MethylfillError(
+            "--layer harmonised needs the offsets between platforms, and there are none. Give samples that were "
+            "measured on both platforms, under one name or with a column `pair` in the sheet, or give --offsets."
+        )
+    if layer in ("betas", "harmonised"):
+        betas = (harmonised(dataset) if layer == "harmonised" else dataset).betas
+        return lambda block: np.asarray(betas[:, block])
+    if layer == "measured":
+        return lambda block: dataset.measured(cpgs=block)
     if layer == "source":
         return lambda block: dataset.sources(cpgs=block)
     if dataset.error is None:
@@ -46,14 +94,37 @@ def _reader(dataset: Dataset, layer: str) -> Callable[[slice], NDArray[Any]]:
         )
     if layer == "error":
         return lambda block: _errors(dataset, block)
-    return lambda block: _bounds(dataset, block, -1 if layer == "lower" else 1)
+    return _bounds(dataset, ("lower", "upper").index(layer))
 
 
-def layer_frames(dataset: Dataset, layer: str) -> Iterator[pl.DataFrame]:
-    """Columns are numbered, not named: Polars would read some sample names as patterns."""
-    read = _reader(dataset, layer)
+def layer_frames(dataset: Dataset, export: ExportOptions, *, signed: bool = False) -> Iterator[pl.DataFrame]:
+    """Columns are numbered, not named: Polars would read some sample names as patterns.
+
+    With `signed`, which is for text, the first row of each frame that has filled values spells them in our own way.
+    """
+    read = _reader(dataset, export.layer)
     for block in cpg_blocks(dataset.shape):
-        columns = [pl.Series(str(number), row, nan_to_null=True) for number, row in enumerate(read(block))]
-        if layer == "source":
+        values = m_values(read(block)).astype(np.float32) if export.scale == "m" else read(block)
+        columns = [pl.Series(str(number), row, nan_to_null=True) for number, row in enumerate(values)]
+        if export.layer == "source":
             columns = [SOURCE_NAMES.gather(codes).alias(codes.name) for codes in columns]
-        yield pl.DataFrame([dataset.cpgs["probe_id"][block], *columns])
+        frame = pl.DataFrame([dataset.cpgs["probe_id"][block], *columns])
+        yield from _signed(frame, dataset.sources(cpgs=block)) if signed else [frame]
+
+
+def _signed(frame: pl.DataFrame, sources: NDArray[np.uint8]) -> list[pl.DataFrame]:
+    filled = sources - np.uint8(min(GAP_KINDS)) < len(GAP_KINDS)
+    if not filled.any():
+        return [frame]
+    row = int(filled.any(axis=0).argmax())
+    padded = [
+        pl.Series(column.name, [_padded(column[row])])
+        for column in (frame.to_series(sample + 1) for sample in np.flatnonzero(filled[:, row]).tolist())
+        if column[row] is not None
+    ]
+    return [frame[:row], frame[row : row + 1].with_columns(padded), frame[row + 1 :]]
+
+
+def _padded(value: float) -> str:
+    whole, _, decimals = np.format_float_positional(np.float32(value)).partition(".")
+    return f"{whole}.{decimals.ljust(SIGNED_DECIMALS, '0')}"

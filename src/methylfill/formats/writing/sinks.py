@@ -51,7 +51,9 @@ def _write_text(names: Sequence[str], frames: Iterable[pl.DataFrame], path: Path
         file.writelines(thread_map(encode, chain([None], pieces)))
 
 
-def _write_parquet(names: Sequence[str], frames: Iterable[pl.DataFrame], path: Path) -> None:
+def _write_parquet(
+    names: Sequence[str], frames: Iterable[pl.DataFrame], path: Path, metadata: dict[str, str] | None
+) -> None:
     import pyarrow.parquet as pq
 
     if names.count(names[0]) > 1:
@@ -61,11 +63,19 @@ def _write_parquet(names: Sequence[str], frames: Iterable[pl.DataFrame], path: P
     with pq.ParquetWriter(path, first.schema, use_dictionary=False, write_statistics=False) as writer:
         for table in chain([first], tables):
             writer.write_table(table)
+        if metadata:
+            writer.add_key_value_metadata(metadata)
 
 
-def write_frames(names: Sequence[str], frames: Iterable[pl.DataFrame], path: Path, extension: str) -> None:
-    """Write straight to `path`, under these column names; callers make it atomic."""
+def write_frames(
+    names: Sequence[str],
+    frames: Iterable[pl.DataFrame],
+    path: Path,
+    extension: str,
+    metadata: dict[str, str] | None = None,
+) -> None:
+    """Write straight to `path`, under these column names; callers make it atomic. Only Parquet keeps `metadata`."""
     if extension == ".parquet":
-        _write_parquet(names, frames, path)
+        _write_parquet(names, frames, path, metadata)
     else:
         _write_text(names, frames, path, extension)

@@ -1,7 +1,7 @@
 from functools import partial
 
 from methylfill.formats.options import ExportOptions
-from methylfill.formats.writing.write import check_layer, write
+from methylfill.formats.writing.write import check_export, write
 from methylfill.stages.job import Job
 from methylfill.stages.stage import READING, Destination, Output, Stage
 
@@ -9,15 +9,15 @@ LAYER = Output("table", "layer.tsv.gz", "One layer of the matrix, a row per CpG.
 
 
 def _work(job: Job) -> None:
-    layer = job[ExportOptions].layer
-    check_layer(job.places["output"], layer)
+    export = job[ExportOptions]
+    check_export(job.places["output"], export)
     job.summarise = False
-    job.keep(LAYER, partial(write, job.load(), layer=layer))
+    job.keep(LAYER, partial(write, job.load(), layer=export.layer, scale=export.scale))
 
 
 STAGE = Stage(
     name="export",
-    summary="Write a result's values, or their sources or errors, as a table.",
+    summary="Write one layer of a result as a table: its values, only the measured ones, or their errors.",
     order=91,
     work=_work,
     options=(ExportOptions, *READING),
