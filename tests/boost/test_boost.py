@@ -10,8 +10,9 @@ from methylfill.core.sites import Sites
 from methylfill.filling.boost import gaussian, ridge
 from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.gaussian import fit_gaussians
-from methylfill.filling.boost.network import Network, TrainingSet
+from methylfill.filling.boost.loss import Loss
 from methylfill.filling.fill import fill
+from methylfill.filling.network import Network
 from methylfill.filling.options import FillOptions
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
@@ -169,8 +170,10 @@ def test_the_network_learns_a_curve_and_its_noise():
     features = random.normal(size=(2, 20000)).astype(np.float32)
     noise = np.where(features[1] > 0, 0.5, 0.1)
     target = (np.abs(features[0]) + noise * random.normal(size=20000)).astype(np.float32)
-    training = TrainingSet(features, target, np.ones(20000, np.float32), huber=5)
-    ((value, log_error),) = Network.train(training, [np.arange(20000)], 10, random).outputs(features)
+    loss = Loss.of(target, np.ones(20000, np.float32), huber=5)
+    ((value, log_error),) = Network.train(features, loss.start, loss.gradient, [np.arange(20000)], 10, random).outputs(
+        features
+    )
     assert np.corrcoef(value, np.abs(features[0]))[0, 1] > 0.95
     assert np.exp(log_error[features[1] > 1]).mean() > 1.5 * np.exp(log_error[features[1] < -1]).mean()
 

@@ -10,7 +10,8 @@ from methylfill.core.numerics import Doubles
 from methylfill.filling.boost.bands import FOLDS
 from methylfill.filling.boost.examples import Examples
 from methylfill.filling.boost.features import FeatureTable
-from methylfill.filling.boost.network import Network, TrainingSet
+from methylfill.filling.boost.loss import Loss
+from methylfill.filling.network import Network
 
 FEWEST_TO_LEARN = 300
 FEWEST_TO_CALIBRATE = 20
@@ -85,8 +86,8 @@ class Corrector:
             return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.reliability
         huber = 4 * float(target.std()) + 1e-3 if squared else HUBER
-        training = TrainingSet(cells.features, target, weight, huber)
-        network = Network.train(training, members, min(MOST_EPOCHS, budget / len(members[0])), random)
+        loss, epochs = Loss.of(target, weight, huber), min(MOST_EPOCHS, budget / len(members[0]))
+        network = Network.train(cells.features, loss.start, loss.gradient, members, epochs, random)
         outputs = network.outputs(cells.features[:, held_out])[examples.fold[held_out], :, np.arange(len(held_out))].T
         return cls(network, _best_shrinkage(outputs[0], target[held_out], weight[held_out], huber)), held_out, outputs
 

@@ -7,12 +7,12 @@ from methylfill.filling.boost.correlated import CorrelatedCpgs
 from methylfill.filling.boost.estimators import BlockEstimator, PatternRegression, SporadicEstimator
 from methylfill.filling.boost.gaussian import Gaussian
 from methylfill.filling.boost.model import Model, RouteModel
-from methylfill.filling.boost.network import Network
 from methylfill.filling.boost.replicates import Replicates
 from methylfill.filling.boost.ridge import Ridge
 from methylfill.filling.boost.routing import Router
 from methylfill.filling.boost.single_sample import SingleSampleEstimator
 from methylfill.filling.boost.tiles import Piece, Tile
+from methylfill.filling.network import Network
 
 STORED_CLASSES = (
     *(Piece, Tile, Model, RouteModel, Router, Corrector, Network, AgeCorrection),

@@ -1,11 +1,11 @@
-"""A small multilayer perceptron with two outputs: a correction, and the log of its mean absolute error.
+"""A small multilayer perceptron.
 
-Training must not amplify rounding, or two processors would disagree as two seeds do. So the loss has a continuous
+Training must not amplify rounding, or two processors would disagree as two seeds do. So a loss needs a continuous
 gradient, the units are smooth ReLUs (SmeLU; Shamir, Lin and Coviello 2020), and no random draw depends on a value.
 Several members of an ensemble are trained at once, as a stack of matrices.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -20,17 +20,12 @@ PEAK_RATE = 0.01
 WEIGHT_DECAY = 0.25
 INPUT_NOISE = 0.35  # In SDs. It keeps the network from learning single CpGs by heart.
 NOISE_OFFSETS = 61
-ERROR_LOSS_SHARE = 0.3
 DAMPING = 0.15  # Adam's ε. With a small one, nearly idle units take full steps in directions that rounding sets.
 CELLS_AT_ONCE = 2048
 
 
-@dataclass(frozen=True, eq=False)
-class TrainingSet:
-    features: Floats  # features × cells
-    target: Floats
-    weight: Floats
-    huber: float  # The loss is squared up to here, and absolute past it.
+# From the outputs (members × outputs × batch) and their cells (members × batch): the summed loss's gradient by them.
+type LossGradient = Callable[[Floats, Ints], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,22 +47,33 @@ class Network:
         return inputs
 
     def outputs(self, features: Floats) -> Floats:
-        """members × 2 × cells."""
+        """members × outputs × cells."""
         parts = (self.inputs(features[:, span]) for span in spans(features.shape[1], CELLS_AT_ONCE))
         return np.concatenate([forward(self.layers, inputs)[0] for inputs in parts], axis=-1)
 
     @classmethod
-    def train(cls, training: TrainingSet, members: Sequence[Ints], epochs: float, random: np.random.Generator) -> Self:
-        """Train one member on each list of cells, by AdamW (Loshchilov and Hutter 2019) with a triangular rate."""
-        features = training.features
-        sizes = (len(features), *HIDDEN, 2)
+    def train(
+        cls,
+        features: Floats,
+        start: Sequence[float],
+        loss_gradient: LossGradient,
+        members: Sequence[Ints],
+        epochs: float,
+        random: np.random.Generator,
+        input_noise: float = INPUT_NOISE,
+    ) -> Self:
+        """Train one member on each list of cells, by AdamW (Loshchilov and Hutter 2019) with a triangular rate.
+
+        `features` is features × cells, and `start` has the value that each output starts from.
+        """
+        sizes = (len(features), *HIDDEN, len(start))
         shapes = [(len(members), outputs, inputs + 1) for inputs, outputs in pairwise(sizes)]
         weights, gradient, first_moment, second_moment = np.zeros((4, sum(np.prod(shapes, axis=1))), np.float32)
         layers, gradients = _views(weights, shapes), _views(gradient, shapes)
         for layer in layers[:-1]:
             layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) / np.sqrt(layer.shape[-1])
             layer[..., -1] = 0.5
-        layers[-1][:, 1, -1] = np.log(np.abs(training.target).mean() + 1e-3)
+        layers[-1][..., -1] = start
         low, high, centre, sd = (
             summary(features, axis=1, keepdims=True) for summary in (np.min, np.max, np.mean, np.std)
         )
@@ -79,16 +85,13 @@ class Network:
         batch = BATCH // min(len(members), 2)
         steps = int(epochs * len(members[0]) / batch)
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
-        noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(INPUT_NOISE)
+        noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(input_noise)
         noise[:, -1] = 0
-        unit = training.weight.mean() * min(training.huber, training.target.std() + 1e-3)
-        weight = training.weight / np.float32(unit)
         for step, cells in enumerate(schedule, 1):
             inputs = rows.take(cells, axis=0)
             inputs += noise[step % NOISE_OFFSETS :][:batch]
             outputs, activations, derivatives = forward(layers, inputs.transpose(0, 2, 1))
-            slope = loss_gradient(outputs, training.target[cells], weight[cells], training.huber)
-            backward(layers, activations, derivatives, slope, gradients)
+            backward(layers, activations, derivatives, loss_gradient(outputs, cells), gradients)
             rate = PEAK_RATE * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
             # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
             first_moment += 0.1 * (gradient - first_moment) + 1e-12
@@ -97,19 +100,6 @@ class Network:
             bias_correction = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
             weights -= (rate * bias_correction) * first_moment / (np.sqrt(second_moment) + DAMPING)
         return network
-
-
-def loss_gradient(outputs: Floats, target: Floats, weight: Floats, huber: float) -> Floats:
-    """By each output, for the residual r and the predicted scale s = exp(second output).
-
-    The correction has a Huber loss, weighted by 1 / s so that noisy cells count less. The scale has the Laplace loss
-    log s + |r| / s, which is least at the mean absolute error.
-    """
-    residual, precision = outputs[:, 0] - target, np.exp(np.minimum(-outputs[:, 1], 6))
-    gradient = np.empty_like(outputs)
-    gradient[:, 0] = np.maximum(np.minimum(residual, huber), -huber) * weight * (precision / precision.mean())
-    gradient[:, 1] = ERROR_LOSS_SHARE * np.maximum(1 - np.abs(residual) * precision, -20)
-    return gradient
 
 
 def forward(layers: list[Floats], inputs: Floats) -> tuple[Floats, list[Floats], list[Floats]]:
