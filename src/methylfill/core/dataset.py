@@ -26,9 +26,12 @@ class Source(IntEnum):
     TOO_UNCERTAIN = 7
     NO_EVIDENCE = 8
     UNKNOWN_SEX_CHRY = 9
+    DENOISED = 10  # Measured, and replaced by its best estimate.
 
 
 GAP_KINDS = (Source.SPORADIC, Source.BLOCK, Source.UNSHARED)
+ESTIMATED = (*GAP_KINDS, Source.DENOISED)
+WITH_VALUE = (Source.MEASURED, *ESTIMATED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,7 @@ class Dataset:
     depth: Grid | None = None  # uint16 reads; 0 for arrays
     record: Record = field(default_factory=Record)
     offsets: tuple[Offsets, ...] = ()  # From bridge samples, by platform. `betas` stays as measured.
+    methylated: Grid | None = None  # float32: how many of those reads, under --min-depth too; NaN if not known
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -77,6 +81,7 @@ class Dataset:
             source=layer(self.source),
             error=layer(self.error),
             depth=layer(self.depth),
+            methylated=layer(self.methylated),
         )
 
     def with_record(self, **entries: Unpack[Record]) -> Self:

@@ -126,6 +126,7 @@ def _pooled_layers(dataset: Dataset, kept: Ints, members: Ints, starts: Ints) ->
             "betas": np.add.reduceat(np.where(usable, values, 0) * weights, starts, axis=1) / np.maximum(total, 1),
             "depth": np.minimum(np.add.reduceat(reads, starts, axis=1, dtype=np.float64), np.iinfo(np.uint16).max),
         }
+        results["methylated"] = results["betas"] * results["depth"]
         for name, layer in read.items():
             taken = layer.take(kept, axis=1)
             taken[:, pooled] = np.where(total > 0, results.get(name, 0), taken[:, pooled])
@@ -134,5 +135,5 @@ def _pooled_layers(dataset: Dataset, kept: Ints, members: Ints, starts: Ints) ->
 
 
 def layers_of(dataset: Dataset) -> dict[str, Grid]:
-    layers = {name: getattr(dataset, name) for name in ("betas", "source", "error", "depth")}
+    layers = {name: getattr(dataset, name) for name in ("betas", "source", "error", "depth", "methylated")}
     return {name: layer for name, layer in layers.items() if layer is not None}

@@ -92,6 +92,13 @@ class FillingRecord(TypedDict):
     check: NotRequired[CheckRecord]
     interval_multiplier: NotRequired[float]  # Standard errors on each side of a 90% interval.
     fallback_cells: NotRequired[int]
+    from_reads: NotRequired[int]  # Gaps that were estimated from all sequencing reads, and not by the linear model.
+
+
+class DenoisingRecord(TypedDict):
+    cells: int
+    seed: int
+    reference: ReferenceRecord | None
 
 
 class PanelRecord(TypedDict):
@@ -117,6 +124,7 @@ class ScoringRecord(TypedDict):
 class Record(TypedDict, total=False):
     inputs: list[InputRecord]
     min_depth: int
+    denoised: DenoisingRecord
     platforms: list[PlatformRecord]
     target: TargetRecord
     genome: str | None

@@ -17,6 +17,7 @@ LAYERS: dict[str, tuple[Any, float]] = {
     "source": (np.uint8, Source.MISSING),
     "error": (np.float32, 0),
     "depth": (np.uint16, 0),
+    "methylated": (np.float32, np.nan),
 }
 
 

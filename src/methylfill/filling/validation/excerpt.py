@@ -6,6 +6,7 @@ import polars as pl
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import Ints, take
+from methylfill.core.probes import layers_of
 from methylfill.core.sex import FEMALE, MALE
 from methylfill.core.sites import Sites
 from methylfill.filling.problem import Problem
@@ -58,11 +59,8 @@ def excerpt(problem: Problem, samples: Ints, cpgs: Ints) -> Problem:
         platform=pl.Series([gaps.group_names[group] for group in gaps.groups[samples]]),
         sex=pl.Series([sexes.get(sex) for sex in gaps.sex[samples].tolist()], dtype=pl.String),
     )
-    betas, source, depth = (
-        None if grid is None else take(grid, samples, cpgs)[:, :] for grid in (whole.betas, whole.source, whole.depth)
-    )
-    assert betas is not None
-    part = Dataset(betas, sheet, whole.cpgs[cpgs], source=source, depth=depth, record=whole.record)
+    layers = {name: take(grid, samples, cpgs)[:, :] for name, grid in layers_of(whole).items() if name != "error"}
+    part = Dataset(samples=sheet, cpgs=whole.cpgs[cpgs], record=whole.record, **layers)
     sites = problem.sites[cpgs]
     panel = panel and panel.at(cpgs)
     return Problem(part, sites, find_gaps(part, sites), problem.kinds, panel)

@@ -45,6 +45,7 @@ def hold_out(problem: Problem, kind: Source, hidden: Mask) -> Holdout:
         betas=np.where(hidden, np.float32(np.nan), before.betas[:, :]),
         source=None if before.source is None else np.where(hidden, np.uint8(Source.MISSING), before.source[:, :]),
         depth=None if before.depth is None else before.depth[:, :] * ~hidden,
+        methylated=None if before.methylated is None else before.methylated[:, :] * ~hidden,
     )
     gaps = find_gaps(masked, problem.sites)
     samples, cpgs = np.nonzero(hidden & np.isfinite(values) & (gaps.kinds() == np.uint8(kind)))

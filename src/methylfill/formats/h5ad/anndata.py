@@ -25,7 +25,13 @@ from methylfill.formats.options import ReadOptions
 from methylfill.formats.samples.traits import normalise_traits
 from methylfill.text.input_file import InputFile
 
-LAYER_TYPES: dict[str, DTypeLike] = {"source": np.uint8, "error": np.float32, "depth": np.uint16}
+LAYER_TYPES: dict[str, DTypeLike] = {
+    "source": np.uint8,
+    "error": np.float32,
+    "depth": np.uint16,
+    "methylated": np.float32,
+}
+NOT_IN_LAYER = {"source": UNMARKED, "methylated": np.nan}  # What an outer join left empty. In other layers it is 0.
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ def _from_parts(source: InputFile, parts: _Parts, options: ReadOptions) -> Datas
 
     check_names(source.label, names.to_list())
     grids = {
-        name: _copy(parts.layers[name], shape, flipped, dtype, UNMARKED if name == "source" else 0)[0]
+        name: _copy(parts.layers[name], shape, flipped, dtype, NOT_IN_LAYER.get(name, 0))[0]
         for name, dtype in LAYER_TYPES.items()
         if name in parts.layers
     }

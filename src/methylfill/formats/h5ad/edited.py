@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from methylfill.core.dataset import GAP_KINDS, Dataset, Source
+from methylfill.core.dataset import ESTIMATED, GAP_KINDS, WITH_VALUE, Dataset, Source
 from methylfill.core.grid import sample_blocks
 from methylfill.core.phrases import count
 from methylfill.core.record import FillingRecord
@@ -35,14 +35,14 @@ def reconcile(source: InputFile, dataset: Dataset, multipliers: Any, options: Re
         origins = np.where(origins == UNMARKED, np.uint8(Source.MEASURED), origins)
         if origins.max() >= len(Source):
             raise source.error("the layer `source` does not hold methylfill's codes. Rename or remove it.")
-        empty, has_value = np.isnan(betas), origins <= max(GAP_KINDS)
+        empty, has_value = np.isnan(betas), np.isin(origins, WITH_VALUE)
         dropped += int(np.count_nonzero(~empty & ~has_value))
         origins = np.where(empty & has_value, np.uint8(Source.MISSING), origins)
         dataset.betas[block, :], dataset.source[block, :] = np.where(has_value, betas, np.float32(np.nan)), origins
         counts += np.bincount(origins.ravel(), minlength=len(Source))
     if has_watermark(np.where(excerpt_of(dataset.source) == Source.MEASURED, excerpt_of(dataset.betas), np.nan)):
         dataset = without_marks(source, dataset, options, "its layer `source` calls some of them measured")
-    if "cells" in dataset.record or counts[list(GAP_KINDS)].any():
+    if "cells" in dataset.record or counts[list(ESTIMATED)].any():
         dataset = dataset.with_record(cells={origin.name.lower(): int(counts[origin]) for origin in Source})
     if dropped:
         message = f"{source.file_name} has {count(dropped, 'value')} where nothing was measured: now missing again."

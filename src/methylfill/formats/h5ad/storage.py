@@ -126,7 +126,7 @@ def write_h5ad(dataset: Dataset, path: Path) -> None:
             _tag(file.create_group(name), "dict", "0.1.0")
         _write_grid(file["layers"], "source", dataset.shape, np.uint8, dataset.sources, compress=True)
         file["layers/source"].attrs["follows-from-x"] = dataset.source is None  # Then we need not unpack it.
-        for name, layer in (("error", dataset.error), ("depth", dataset.depth)):
+        for name, layer in (("error", dataset.error), ("depth", dataset.depth), ("methylated", dataset.methylated)):
             if layer is not None:
                 _write_grid(file["layers"], name, dataset.shape, layer.dtype, layer.__getitem__, compress=True)
         if dataset.offsets:
@@ -190,7 +190,7 @@ def read_h5ad(path: Path) -> Dataset:
     uns = file["uns/methylfill"]
     check_version(file, str(path))
     record = json.loads(uns["record"][()])
-    layers = {"source", "error", "depth"} & set(file["layers"])
+    layers = {"source", "error", "depth", "methylated"} & set(file["layers"])
     if file["layers/source"].attrs.get("follows-from-x"):
         layers.remove("source")
     return Dataset(

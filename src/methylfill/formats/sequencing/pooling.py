@@ -31,6 +31,7 @@ Notes = dict[str, str]
 Totals = NDArray[np.number[Any]]
 
 LEAST_KEPT = 0.05  # Of a file's covered sites, after the depth cut.
+LEAST_REPEATED = 0.3  # The share with two reads or more: 0.4 in a library of one read a site, and 0.2 in a single cell.
 MOST_OFF_CYTOSINES = 0.1  # On the wrong genome, nearly half of the calls are.
 DEEPEST = np.iinfo(np.uint16).max
 
@@ -151,13 +152,15 @@ def _cpgs(placed: dict[str, _Chromosome], order: list[str]) -> pl.DataFrame:
 
 def _grids(
     files: Sequence[_File], placed: dict[str, _Chromosome], order: list[str], min_depth: int
-) -> tuple[Grid, Grid]:
+) -> tuple[Grid, Grid, Grid]:
+    """The betas, the depth and the methylated reads."""
     edges = np.cumsum([0, *(placed[chrom].sites.shape[0] for chrom in order)]).tolist()
     shape = sum(len(file.calls.samples) for file in files), edges[-1]
     check_size(files[0].calls.table.source.label, *shape)
     betas, depth, first = allocate(shape, np.float32, np.nan), allocate(shape, np.uint16), 0
+    methylated_reads = allocate(shape, np.float32)
     for file in files:
-        covered = kept = 0
+        covered = kept = repeated = 0
         for chrom, (start, stop) in zip(order, pairwise(edges), strict=True):
             if chrom not in file.runs or start == stop:
                 continue
@@ -166,14 +169,18 @@ def _grids(
                 cells = np.s_[row : row + 1, start:stop]
                 betas[cells] = np.where(deep, methylated / np.maximum(total, 1), np.nan).astype(np.float32)[None]
                 depth[cells] = np.minimum(total, DEEPEST).astype(np.uint16)[None]
+                methylated_reads[cells] = (methylated * (DEEPEST / np.maximum(total, DEEPEST))).astype(np.float32)[None]
+                repeated += int(np.count_nonzero(total > 1))
                 covered, kept = covered + int(np.count_nonzero(total)), kept + int(np.count_nonzero(deep))
-        if kept < LEAST_KEPT * covered:
+        # Reads under the usual cut still count, if enough sites have two to show how far reads agree.
+        informative = kept and repeated >= LEAST_REPEATED * covered and min_depth <= ReadOptions.min_depth
+        if kept < LEAST_KEPT * covered and not informative:
             raise file.calls.table.source.error(
                 f"only {kept:,} of its {count(covered, 'covered site')} have {min_depth} reads or more, so the depth "
                 "cut would discard nearly everything. For single cells or shallow sequencing, give --min-depth 1."
             )
         first += len(file.calls.samples)
-    return betas, depth
+    return betas, depth, methylated_reads
 
 
 def _refuse_namesakes(inputs: Sequence[Calls]) -> None:
@@ -202,13 +209,20 @@ def read_sequencing(inputs: Sequence[Calls], options: ReadOptions) -> Dataset:
         else:
             placed, notes = _place_by_neighbours(label, files, spool)
         order = all_chromosomes([pl.DataFrame(schema={"chrom": pl.Enum(list(placed))})])
-        betas, depth = _grids(files, placed, order, options.min_depth)
+        betas, depth, methylated = _grids(files, placed, order, options.min_depth)
         cpgs = _cpgs(placed, order)
     described: list[InputRecord] = [
         {"file": calls.table.source.file_name, "format": calls.form, "samples": len(calls.samples)} for calls in inputs
     ]
     samples = pl.DataFrame({"sample_id": names, "platform": SEQUENCING})
-    dataset = Dataset(betas, samples, cpgs, depth=depth, record={"inputs": described, "min_depth": options.min_depth})
+    dataset = Dataset(
+        betas,
+        samples,
+        cpgs,
+        depth=depth,
+        methylated=methylated,
+        record={"inputs": described, "min_depth": options.min_depth},
+    )
     for code, message in notes.items():
         dataset = dataset.with_notice(code, message)
     return dataset
