@@ -26,10 +26,10 @@ from methylfill.filling.options import FillOptions
 from methylfill.formats.options import ReadOptions
 from methylfill.scoring.ages import age_tables
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.score import score_clocks
 from methylfill.stages.evaluating import evaluate_methods
 from methylfill.stages.filling import fill_gaps
 from methylfill.stages.load import load
+from methylfill.stages.scoring import score_dataset
 
 ROOT = Path(__file__).resolve().parent.parent
 MOREL = "morel-rf,morel-svr,morel-knn,morel-dnn"
@@ -187,7 +187,7 @@ class Experiments:
         cut = replace(whole, betas=np.where(lacking, np.float32(np.nan), whole.betas[:, :]))
         tables = []
         for dataset in (cut, whole):
-            ages = age_tables(dataset, score_clocks(dataset, ClockOptions(clocks=CLOCKS), FillOptions()))
+            ages = age_tables(dataset, score_dataset(dataset, ClockOptions(clocks=CLOCKS), FillOptions()).table)
             assert ages
             tables.append(ages.accuracy)
         both = tables[0].join(tables[1], "clock", suffix="_whole", maintain_order="left")

@@ -24,9 +24,9 @@ from methylfill.reference.build import build_panel
 from methylfill.reference.options import DONORS
 from methylfill.scoring.ages import age_tables
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.score import score_clocks
 from methylfill.stages.filling import fill_gaps
 from methylfill.stages.load import load
+from methylfill.stages.scoring import score_dataset
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 CLOCKS = ClockOptions(clocks="horvath2013,horvath2018,hannum,phenoage")
@@ -54,7 +54,7 @@ class Trials:
         self.whole = self.score(self.cohort).select("sample_id", "clock", whole="score")
 
     def score(self, dataset: Dataset, reference: str = "blood") -> pl.DataFrame:
-        return score_clocks(dataset, CLOCKS, FillOptions(reference=reference), self.genome)
+        return score_dataset(dataset, CLOCKS, FillOptions(reference=reference), self.genome).table
 
     def with_no_panel(self, kept: np.ndarray) -> pl.DataFrame:
         return self.score(self.cohort.take(cpgs=np.flatnonzero(kept)))

@@ -20,7 +20,7 @@ from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.score import score_clocks
+from methylfill.stages.scoring import score_dataset
 
 OPTIONS = EvaluateOptions(protocols="blocks", block_shares="0.25", methods="buck")
 
@@ -104,7 +104,7 @@ def test_components(result, complete, holdout, filled):
 def test_clock_shifts(result, complete, holdout, filled):
     clocks, samples = ClockOptions(clocks="horvath2013,hannum"), np.unique(holdout.samples)
     after, before = (
-        score_clocks(replace(complete, betas=betas).take(samples), clocks, FillOptions())
+        score_dataset(replace(complete, betas=betas).take(samples), clocks, FillOptions()).table
         for betas in (filled, complete.betas)
     )
     for (clock,), rows in after.with_columns(pl.col("score") - before["score"]).group_by("clock"):

@@ -3,17 +3,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from arrays import ageing_cohort
+from arrays import ageing_cohort, clock_named, scores_of
 from polars.testing import assert_frame_equal
 from support import methylfill
 
 from methylfill.core.errors import MethylfillError
-from methylfill.filling.options import FillOptions
 from methylfill.formats.writing.write import write
 from methylfill.scoring.ages import age_tables
-from methylfill.scoring.model import bundled_models
-from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.score import score_clocks
 from methylfill.scoring.table import read_scores
 
 COHORT = ageing_cohort()
@@ -28,7 +24,7 @@ def test_the_command_writes_acceleration_and_accuracy_before_and_after_filling(t
     )
     ages = cut.samples["age"].to_numpy()[1:]
     after = read_scores(tmp_path / "clocks.tsv").filter(clock="hannum")["score"].to_numpy()[1:]
-    before = cut.betas[1:, :64] @ bundled_models()["hannum"].weights[7:]
+    before = cut.betas[1:, :64] @ clock_named("hannum").weights[7:]
 
     rows = pl.read_csv(tmp_path / "age_acceleration.tsv", separator="\t")
     assert rows["difference"].to_numpy() == pytest.approx(after - ages, abs=1e-4)
@@ -45,7 +41,7 @@ def test_the_command_writes_acceleration_and_accuracy_before_and_after_filling(t
 
 def test_no_line_is_fitted_to_two_samples_and_no_ages_give_no_tables():
     pair = COHORT.take(np.arange(2))
-    scores = score_clocks(pair, ClockOptions(), FillOptions())
+    scores = scores_of(pair)
     tables = age_tables(pair, scores)
     assert tables.acceleration["acceleration"].to_list() == [None, None]
     assert tables.accuracy["r2_after"].to_list() == [None]
@@ -53,7 +49,7 @@ def test_no_line_is_fitted_to_two_samples_and_no_ages_give_no_tables():
 
 
 def test_scores_read_back_as_they_were_written(tmp_path):
-    scores = score_clocks(COHORT, ClockOptions(), FillOptions())
+    scores = scores_of(COHORT, clocks="all")
     scores.write_csv(tmp_path / "clocks.tsv", separator="\t", null_value="NA")
     assert_frame_equal(read_scores(tmp_path / "clocks.tsv"), scores)
     scores.drop("upper").write_csv(tmp_path / "other.tsv", separator="\t")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from arrays import ageing_cohort
+from arrays import ageing_cohort, clock_named, scores_of
 from polars.testing import assert_frame_equal
 from support import dataset_of, methylfill
 
@@ -20,22 +20,20 @@ from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.writing.write import write
 from methylfill.scoring import complete, context
+from methylfill.scoring.cells import ErrorScale
 from methylfill.scoring.context import context_columns
-from methylfill.scoring.interval import NORMAL_90, Spread, half_width
-from methylfill.scoring.model import bundled_models
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.score import score_clocks
+from methylfill.scoring.prediction import filling_variance
+from methylfill.stages.filling import OFFLINE, fill_gaps
 
-HANNUM = bundled_models()["hannum"]
+HANNUM = clock_named("hannum")
 COHORT = ageing_cohort()
 TRUTH = COHORT.betas[:, :71] @ HANNUM.weights
 CUT = COHORT.take(cpgs=np.arange(7, COHORT.shape[1]))
 
 
-def hannum(dataset, min_measured=0.7, genome=None, **filling):
-    return score_clocks(
-        dataset, ClockOptions(clocks="hannum", min_measured=min_measured), FillOptions(**filling), genome
-    )
+def hannum(dataset, min_measured=0.7, genome=OFFLINE, **filling):
+    return scores_of(dataset, genome, filling, clocks="hannum", min_measured=min_measured, score_failed=True)
 
 
 def with_gaps(rows, columns):
@@ -55,11 +53,11 @@ def test_absent_cpgs_are_filled_and_follow_the_samples_age(cut_scores):
     assert np.abs(missed).mean() < 0.8 * np.abs(at_reference).mean()
     assert ((cut_scores["lower"] < TRUTH) & (cut_scores["upper"] > TRUTH)).mean() >= 0.75
     assert cut_scores.select("n_cpgs", "n_measured", "n_imputed").unique().rows() == [(71, 64, 7)]
-    assert cut_scores["note"][0] == "7 not in the matrix, filled for this score"
+    assert cut_scores["note"][0] == "7 not in the matrix"
 
 
 def test_the_matrix_holds_the_values_that_follow_the_samples_age(cut_scores):
-    filled = fill(with_gaps(slice(None), slice(0, 7)), FillOptions())
+    filled = fill_gaps(with_gaps(slice(None), slice(0, 7)), FillOptions())
     from_matrix = filled.betas[:, :71] @ HANNUM.weights
     assert hannum(filled)["score"].to_numpy() == pytest.approx(from_matrix, abs=1e-4)
     assert np.abs(from_matrix - TRUTH).mean() < 1.2 * np.abs(cut_scores["score"].to_numpy() - TRUTH).mean()
@@ -68,13 +66,13 @@ def test_the_matrix_holds_the_values_that_follow_the_samples_age(cut_scores):
 def test_threads_blocks_and_other_clocks_change_no_score(cut_scores, monkeypatch):
     monkeypatch.setattr(grid, "BLOCK_CELLS", 500)
     with limit_threads(1):
-        everything = score_clocks(CUT, ClockOptions(), FillOptions())
+        everything = scores_of(CUT, clocks="all")
     assert_frame_equal(everything.filter(clock="hannum"), cut_scores, check_exact=True)
 
 
 @pytest.mark.parametrize("method", ["boost", "mean"])
 def test_a_filled_matrix_is_scored_as_it_stands(method):
-    filled = fill(with_gaps(slice(0, 2), slice(0, 10)), FillOptions(method=method))
+    filled = fill_gaps(with_gaps(slice(0, 2), slice(0, 10)), FillOptions(method=method))
     scores = hannum(filled)
     assert scores["score"].to_numpy() == pytest.approx(filled.betas[:, :71] @ HANNUM.weights, abs=1e-4)
     assert scores["n_imputed"].to_list() == [10, 10] + [0] * 10
@@ -89,26 +87,26 @@ def test_the_chosen_method_fills_the_matrixs_own_gaps():
 
 
 def test_cells_left_empty_as_too_uncertain_do_not_count_as_zero():
-    filled = fill(with_gaps(0, slice(0, 7)), FillOptions(max_error=0))
+    filled = fill_gaps(with_gaps(0, slice(0, 7)), FillOptions(max_error=0))
     assert (filled.source[0, :7] == Source.TOO_UNCERTAIN).all()
     row = hannum(filled, max_error=0).row(0, named=True)
     assert abs(row["score"] - TRUTH[0]) < 3 < abs(COHORT.betas[0, :7] @ HANNUM.weights[:7])
-    assert row["note"] == "7 over --max-error, filled for this score"
+    assert row["note"] == "7 over --max-error"
 
 
 def test_too_few_measured_cpgs_give_a_reason_and_no_filling(monkeypatch):
     monkeypatch.setattr(complete, "fill", lambda *_: pytest.fail("nothing needs filling"))
     scores = hannum(with_gaps(0, slice(0, 22)))
-    assert scores.row(0)[2:-1] == (None, "years", None, None, 71, 49, 0)
-    assert re.fullmatch("no score: 69.*% of its CpGs measured; --min-measured asks for 70.*%", scores["note"][0])
-    assert scores["score"][1:].to_numpy() == pytest.approx(TRUTH[1:], abs=1e-4)
+    assert scores.row(-1)[2:9] == (None, "years", None, None, 71, 49, 0)
+    assert re.fullmatch("no score: 69.*% of its CpGs measured; --min-measured asks for 70.*%", scores["note"][-1])
+    assert scores["score"][:-1].to_numpy() == pytest.approx(TRUTH[1:], abs=1e-4)
 
 
 def test_the_limit_moves_but_no_score_rests_on_nothing():
     betas = with_gaps(0, slice(0, 71)).betas
     betas[1, :40] = np.nan
     scores = hannum(replace(COHORT, betas=betas), min_measured=0)
-    assert scores["score"].is_null().to_list() == [True] + [False] * 11
+    assert scores.filter(pl.col("score").is_null())["sample_id"].to_list() == ["s0"]
 
 
 @pytest.mark.parametrize("reference", ["blood", "none"])
@@ -125,28 +123,18 @@ def test_blood_stands_in_where_a_panel_lacks_the_cpg_too(tmp_path, cut_scores):
 
 def test_correlated_errors_widen_the_interval():
     errors, kinds = np.ones((1, 25)), np.full((1, 25), Source.BLOCK, np.uint8)
-    assert half_width(errors, kinds, {Source.BLOCK: Spread(1, 0)}) == pytest.approx(5 * NORMAL_90)
-    assert half_width(errors, kinds, {Source.BLOCK: Spread(1, 1)}) == pytest.approx(25 * NORMAL_90)
+    assert filling_variance(errors, kinds, {Source.BLOCK: ErrorScale(1, 0)}) == pytest.approx(25)
+    assert filling_variance(errors, kinds, {Source.BLOCK: ErrorScale(1, 1)}) == pytest.approx(25**2)
 
 
-def test_a_large_matrix_is_read_once_and_only_a_part_is_filled(monkeypatch):
-    class Counted:
-        def __init__(self, values):
-            self.values, self.shape, self.dtype, self.cells = values, values.shape, values.dtype, 0
-
-        def __getitem__(self, key):
-            self.cells += self.values[key].size
-            return self.values[key]
-
+def test_only_a_part_of_a_large_matrix_is_filled(monkeypatch):
     shapes = []
     monkeypatch.setattr(context, "MOST_CPGS", 200)
     monkeypatch.setattr(
         complete, "fill", lambda dataset, *more, **named: shapes.append(dataset.shape) or fill(dataset, *more, **named)
     )
-    betas = Counted(CUT.betas)
-    assert np.abs(hannum(replace(CUT, betas=betas))["score"].to_numpy() - TRUTH).mean() < 2
-    assert betas.cells == CUT.betas.size
-    assert shapes == [(12, 207)]
+    assert np.abs(hannum(CUT)["score"].to_numpy() - TRUTH).mean() < 2
+    assert shapes == [(12, 207)] * 2  # The filling, and its rehearsal.
 
 
 def test_batches_of_samples_fill_even_a_cpg_that_one_sample_has(monkeypatch):
@@ -186,7 +174,9 @@ def test_sequenced_sites_are_scored_by_position(annotation):
     assert np.abs(scores["score"].to_numpy() - TRUTH).mean() < 2
 
 
-@pytest.mark.parametrize(("genome", "why"), [(None, "give --genome"), ("hg38", "annotation fetch"), ("mm10", "mouse")])
+@pytest.mark.parametrize(
+    ("genome", "why"), [(None, "give --genome"), ("hg38", "annotation fetch"), ("mm10", "only for humans")]
+)
 def test_sites_that_cannot_be_scored_say_why(annotation, genome, why):
     options = GenomeOptions(genome=genome, offline=True)
     scores = hannum(annotate(dataset_of(COHORT.betas, probe_id=annotation[1]), options))
@@ -203,8 +193,8 @@ def test_clocks_on_the_matrix_of_a_run_repeats_its_table(tmp_path, annotation):
 
 
 def test_unknown_names_are_refused():
-    with pytest.raises(MethylfillError, match=r"'grimage', which is not a clock.*horvath2013"):
-        ClockOptions(clocks="hannum,grimage")
+    with pytest.raises(MethylfillError, match=r"'grimmage', which is not a clock.*horvath2013"):
+        ClockOptions(clocks="hannum,grimmage")
     with pytest.raises(MethylfillError, match="no such file"):
         hannum(COHORT, reference="bloood")
-    assert score_clocks(COHORT, ClockOptions(clocks="none"), FillOptions()).is_empty()
+    assert scores_of(COHORT, clocks="none").is_empty()

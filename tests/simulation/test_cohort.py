@@ -14,9 +14,9 @@ from methylfill.core.sites import Sites
 from methylfill.data.bundled import bundled
 from methylfill.filling.options import FillOptions
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.score import score_clocks
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
+from methylfill.stages.scoring import score_dataset
 
 
 def cohort(**options):
@@ -100,7 +100,7 @@ def test_real_probes_come_first_and_invented_ones_look_human(whole_array):
 
 
 def age_errors(dataset, clocks):
-    scores = score_clocks(dataset, ClockOptions(clocks=clocks), FillOptions()).join(dataset.samples, "sample_id")
+    scores = score_dataset(dataset, ClockOptions(clocks=clocks), FillOptions()).table.join(dataset.samples, "sample_id")
     assert not scores["score"].has_nulls()
     return scores.group_by("clock").agg((pl.col("score") - pl.col("age")).abs().mean())["score"]
 

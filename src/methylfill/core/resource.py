@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Resource:
-    """An R or CSV file at a pinned commit. Parsing can take seconds, so it is kept as the table that `tabulate` makes."""
+    """An R or CSV file at a pinned commit. Parsing can take seconds, so the table that `tabulate` makes is kept."""
 
     url: str
     sha256: str

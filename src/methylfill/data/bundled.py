@@ -6,7 +6,17 @@ from typing import Literal
 
 import polars as pl
 
-Name = Literal["age_loadings", "blood", "clock_weights", "dunedinpace_means"]
+Name = Literal[
+    "age_loadings",
+    "altumage_units",
+    "blood",
+    "blup_weights",
+    "clock_weights",
+    "dunedinpace_means",
+    "horvath_probes",
+    "life_histories",
+    "miage",
+]
 
 
 def bundled_path(name: Name) -> Path:
@@ -18,7 +28,7 @@ def bundled_checksum(name: Name) -> str:
 
 
 def bundled(name: Name) -> pl.DataFrame:
-    """`clock_weights` has clock, probe_id and weight, with a row named intercept; the profiles have probe_id and beta.
+    """The weights have clock, probe_id and weight, with a row named intercept; the profiles have probe_id and beta.
 
     `age_loadings` has clock, probe_id and loading: sign(w) |w / max |w||^¼ for the weights w of twenty clocks. It is
     frozen and never rebuilt, because filled values depend on it.

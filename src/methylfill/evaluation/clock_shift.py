@@ -1,19 +1,24 @@
 """How far clock scores move when measured values give way to filled ones."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
+from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Floats, Ints
-from methylfill.core.numerics import mean_of
 from methylfill.data.bundled import bundled
 from methylfill.filling.problem import Problem
 from methylfill.filling.validation.holdout import Holdout
-from methylfill.scoring.gather import gather
-from methylfill.scoring.layout import ClockProbes
-from methylfill.scoring.model import Doubles
+from methylfill.scoring.catalogue.common import CLASSIC
+from methylfill.scoring.gather import Cohort, at
+from methylfill.scoring.lineup import Lineup, Placed, enough
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.scaling import refusals, scaled
+from methylfill.scoring.plain import plain_scores
+from methylfill.scoring.registry import CLOCKS
+from methylfill.scoring.tissue_calls import profile_at
 
+OPTIONS = ClockOptions()
 KEPT_IN_A_CUT = ("horvath2013", "horvath2018", "hannum", "phenoage")
 NEIGHBOURS = 2  # On each side.
 SCHEMA = {"clock": pl.String, "unit": pl.String, "shift": pl.Float64}
@@ -21,8 +26,9 @@ SCHEMA = {"clock": pl.String, "unit": pl.String, "shift": pl.Float64}
 
 def clock_neighbourhoods(whole: Problem) -> Ints:
     """The CpGs that a cut must keep for the usual clocks, with their neighbours."""
-    layout = ClockProbes.of(whole.dataset, ClockOptions())
-    columns = layout.columns[layout.probes_of(list(filter(layout.possible, KEPT_IN_A_CUT))) & (layout.columns >= 0)]
+    clocks = _possible(whole.dataset, KEPT_IN_A_CUT)
+    columns = np.unique(np.concatenate([np.empty(0, np.intp), *(placed.columns for placed in clocks)]))
+    columns = columns[columns >= 0]
     if not whole.sites.placed[columns].any():
         return columns
     order = whole.sites.genome_order()
@@ -34,46 +40,39 @@ class ClockShift:
     """Only the hidden cells differ between the two scores. A real gap gets the same stand-in in both."""
 
     def __init__(self, truth: Problem, holdout: Holdout) -> None:
-        self._layout = layout = ClockProbes.of(truth.dataset, ClockOptions())
-        self._names = list(filter(layout.possible, layout.chosen))
-        if not self._names:
-            return
-        columns = np.unique(layout.columns[layout.columns >= 0])
-        self._extract = extract = gather(truth.dataset, layout, columns, for_filling=False)
-        self._on_clock = np.isin(holdout.cpgs, columns)
-        self._cells = holdout.samples[self._on_clock], np.searchsorted(columns, holdout.cpgs[self._on_clock])
-        self._hidden = np.zeros(extract.dataset.shape, np.bool_)
-        self._hidden[self._cells] = True
-
-        values = extract.at(extract.dataset.betas, np.arange(len(layout.probes)), np.nan)
-        blood = (
-            layout.probes.rename("probe_id")
-            .to_frame()
-            .join(bundled("blood"), "probe_id", "left", maintain_order="left")
-        )
-        self._stand_in = np.where(np.isnan(values).all(axis=0), blood["beta"].fill_null(0.5), mean_of(values))
+        self._dataset, self._holdout = truth.dataset, holdout
+        self._clocks = _possible(truth.dataset, [name for name, entry in CLOCKS.items() if entry.group == CLASSIC])
+        blood = bundled("blood") if self._clocks else pl.DataFrame()
+        self._blood = {placed: profile_at(placed.clock.cpgs, blood) for placed in self._clocks}
 
     def shifts(self, estimate: Floats) -> pl.DataFrame:
         """A row per clock and sample that has a true score, and a hidden value among the clock's CpGs."""
+        holdout, samples = self._holdout, self._dataset.shape[0]
+        counted = {placed: np.zeros(samples, np.bool_) for placed in self._clocks}
+        on_clock = {placed: np.flatnonzero(np.isin(holdout.cpgs, placed.columns)) for placed in self._clocks}
+
+        def true(placed: Placed, rows: slice, measured: Floats, cohort: Cohort) -> Floats:
+            means = at(cohort.means, placed.columns, np.nan)
+            return np.where(np.isnan(measured), np.where(np.isnan(means), self._blood[placed], means), measured)
+
+        def filled(placed: Placed, rows: slice, measured: Floats, cohort: Cohort) -> Floats:
+            betas, cells, order = true(placed, rows, measured, cohort), on_clock[placed], np.argsort(placed.columns)
+            cells = cells[(holdout.samples[cells] >= rows.start) & (holdout.samples[cells] < rows.stop)]
+            places = order[np.searchsorted(placed.columns[order], holdout.cpgs[cells])]
+            betas[holdout.samples[cells] - rows.start, places] = estimate[cells]
+            counted[placed][holdout.samples[cells]] = True
+            counted[placed][rows] &= enough(~np.isnan(measured), OPTIONS.min_measured)
+            return betas
+
+        scores = plain_scores(self._dataset, self._clocks, OPTIONS, [true, filled])
         tables = [pl.DataFrame(schema=SCHEMA)]
-        if not self._names:
-            return tables[0]
-        layout, extract = self._layout, self._extract
-        true = extract.dataset.betas[:, :]
-        filled = true.copy()
-        filled[self._cells] = estimate[self._on_clock]
-        for name in self._names:
-            scored = np.array([reason is None for reason in refusals(name, layout, extract)])
-            scored &= extract.at(self._hidden, layout.members[name], False).any(axis=1)
-            shift = (self._scores(name, filled) - self._scores(name, true))[scored]
-            unit = layout.models[name].clock.unit
-            tables.append(pl.DataFrame({"shift": shift}).select(clock=pl.lit(name), unit=pl.lit(unit), shift="shift"))
+        for placed in self._clocks:
+            before, after = scores[placed.entry.name]
+            shift = pl.DataFrame({"shift": (after - before)[counted[placed]]}).drop_nans()
+            tables.append(shift.select(clock=pl.lit(placed.entry.name), unit=pl.lit(placed.entry.unit), shift="shift"))
         return pl.concat(tables)
 
-    def _scores(self, name: str, betas: Floats) -> Doubles:
-        model, members = self._layout.models[name], self._layout.members[name]
-        values = self._extract.at(betas, members, np.nan)
-        (inputs,) = scaled(
-            name, self._layout, self._extract, [np.where(np.isnan(values), self._stand_in[members], values)]
-        )
-        return model.score(inputs @ model.weights)
+
+def _possible(dataset: Dataset, names: Sequence[str]) -> list[Placed]:
+    lineup = Lineup.of(dataset, [CLOCKS[name] for name in names], OPTIONS.min_measured)
+    return [placed for placed in lineup.wanted() if placed.possible]

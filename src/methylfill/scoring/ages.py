@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import polars as pl
 
 from methylfill.core.dataset import Dataset
-from methylfill.scoring.gather import gather
-from methylfill.scoring.layout import ClockProbes
+from methylfill.scoring.lineup import Lineup
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.scaling import scaled
+from methylfill.scoring.plain import plain_scores
+from methylfill.scoring.registry import CLOCKS
 from methylfill.scoring.table import DECIMALS
 
 FEWEST_TO_FIT = 3
@@ -23,7 +22,9 @@ class AgeTables:
     accuracy: pl.DataFrame  # clock, n_samples, and mae, rmse and r2, each _before and _after
 
 
-def age_tables(dataset: Dataset, scores: pl.DataFrame, options: ClockOptions | None = None) -> AgeTables | None:
+def age_tables(
+    dataset: Dataset, scores: pl.DataFrame, options: ClockOptions | None = None, lineup: Lineup | None = None
+) -> AgeTables | None:
     """None unless some sample has both an age and a score in years."""
     if "age" not in dataset.samples.columns:
         return None
@@ -34,7 +35,9 @@ def age_tables(dataset: Dataset, scores: pl.DataFrame, options: ClockOptions | N
         return None
 
     age, score = pl.col("age"), pl.col("score")
-    unfilled = _unfilled_scores(dataset, rows.filter(pl.col("n_imputed") > 0)["clock"].unique().to_list(), options)
+    options = options or ClockOptions(bmiq="BMIQ" in rows["preprocessing"])
+    with_gaps = rows.filter(pl.col("n_imputed") > 0)["clock"].unique().to_list()
+    unfilled = _unfilled_scores(dataset, with_gaps, options, lineup)
     can_fit = (pl.len() >= FEWEST_TO_FIT) & (age.n_unique() > 1)
     residual = score - score.mean() - pl.cov(age, score) / age.var() * (age - age.mean())
     acceleration = rows.join(unfilled, ["sample_id", "clock"], "left", maintain_order="left").select(
@@ -57,19 +60,12 @@ def age_tables(dataset: Dataset, scores: pl.DataFrame, options: ClockOptions | N
     return AgeTables(acceleration.with_columns(tidy), accuracy.with_columns(tidy))
 
 
-def _unfilled_scores(dataset: Dataset, names: list[str], options: ClockOptions | None) -> pl.DataFrame:
+def _unfilled_scores(dataset: Dataset, names: list[str], options: ClockOptions, lineup: Lineup | None) -> pl.DataFrame:
+    # These clocks have their scores already, so no limit applies.
+    options = replace(options, min_measured=0)
+    lineup = lineup or Lineup.of(dataset, [CLOCKS[name] for name in names if name in CLOCKS], options.min_measured)
+    clocks = [placed for placed in lineup.wanted() if placed.entry.name in names]
     tables = [pl.DataFrame(schema={"sample_id": pl.String, "clock": pl.String, "unfilled": pl.Float64})]
-    if names:
-        # These clocks have their scores already, so no limit applies.
-        layout = ClockProbes.of(
-            dataset, ClockOptions(coefficients=options.coefficients if options else None, min_measured=0)
-        )
-        layout = replace(layout, chosen=[name for name in layout.chosen if name in names])
-        extract = gather(dataset, layout, np.unique(layout.columns[layout.columns >= 0]), for_filling=False)
-        measured = extract.dataset.measured()
-        for name in layout.chosen:
-            model = layout.models[name]
-            (inputs,) = scaled(name, layout, extract, [extract.at(measured, layout.members[name], np.nan)])
-            unfilled = pl.Series(model.score(np.nansum(inputs * model.weights, axis=1)))
-            tables.append(dataset.samples.select("sample_id", clock=pl.lit(name), unfilled=unfilled))
+    for name, (unfilled,) in plain_scores(dataset, clocks, options, [lambda _, __, measured, ___: measured]).items():
+        tables.append(dataset.samples.select("sample_id", clock=pl.lit(name), unfilled=pl.Series(unfilled)))
     return pl.concat(tables)

@@ -1,6 +1,6 @@
 """Give every clock CpG a value and a standard error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,20 +9,39 @@ import polars as pl
 
 from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.gaps import find_gaps
-from methylfill.core.grid import Floats, Grid, Ints, Mask
+from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.panel import Reference
 from methylfill.core.record import Record
 from methylfill.core.sex import LETTERS
 from methylfill.core.sites import Sites
 from methylfill.filling.boost.solve import solve
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
-from methylfill.reference.load import load_panel
-from methylfill.scoring.gather import Extract
-from methylfill.scoring.locate import plain_sites
+from methylfill.filling.problem import SavedModel
+from methylfill.reference.lookup import Blood
 
 # Batches bound the memory, and the cost of a covariance between samples.
 BATCH_SAMPLES = 200
 BATCH_CELLS = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Filler:
+    """The options of filling, with the files that they name."""
+
+    options: FillOptions
+    reference: Reference | None
+    model: SavedModel | None = None
+    keep_model: Callable[[SavedModel], None] | None = None
+
+    def by_chosen_method(self, dataset: Dataset, kinds: list[Source]) -> Dataset:
+        options = replace(self.options, max_error=None)
+        return fill(dataset, options, kinds, reference=self.reference, model=self.model, keep_model=self.keep_model)
+
+    def by_boost(self, dataset: Dataset, kinds: list[Source], brief: Sequence[Source]) -> Dataset:
+        """It trains only briefly for the `brief` kinds."""
+        options = FillOptions(reference=self.options.reference, seed=self.options.seed)
+        return fill(dataset, options, kinds, reference=self.reference, solve=partial(solve, brief=brief))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,31 +54,8 @@ class Completed:
     centres: Floats  # The measured values, and boost's estimates.
     errors: Floats  # Their standard errors.
 
-    def for_clock(self, columns: Ints) -> tuple[Floats, Floats, Floats]:
-        """At its CpGs: the values to score, the best estimates, and their standard errors."""
-        given, centres = self.given[:, columns], self.centres[:, columns]
-        return np.where(np.isnan(given), centres, given), centres, self.errors[:, columns]
 
-
-def widen(extract: Extract, probes: Ints, sites: pl.DataFrame) -> Extract:
-    """Add empty columns for the probes that the matrix lacks."""
-    dataset = extract.dataset
-
-    def padded(grid: Grid | None, value: float) -> Grid | None:
-        return None if grid is None else np.pad(np.asarray(grid), ((0, 0), (0, len(probes))), constant_values=value)
-
-    betas = padded(dataset.betas, np.nan)
-    assert betas is not None
-    cpgs = pl.concat([plain_sites(dataset.cpgs), sites])
-    if "probe" in dataset.cpgs.columns:
-        cpgs = cpgs.with_columns(dataset.cpgs["probe"].cast(pl.String).extend_constant(None, len(probes)))
-    places = extract.places.copy()
-    places[probes] = dataset.shape[1] + np.arange(len(probes))
-    layers = padded(dataset.source, Source.MISSING), padded(dataset.error, 0), padded(dataset.depth, 0)
-    return replace(extract, dataset=Dataset(betas, dataset.samples, cpgs, *layers, dataset.record), places=places)
-
-
-def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptions) -> Completed:
+def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filler: Filler) -> Completed:
     """Values that are already filled stay. The matrix's open gaps go to the chosen method, and the rest to boost."""
     gaps = find_gaps(dataset, Sites.of(dataset.cpgs))
     kinds, source = gaps.kinds(), dataset.sources()
@@ -74,38 +70,38 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filling: FillOptio
 
     values = np.asarray(dataset.betas)
     errors = np.zeros_like(values) if dataset.error is None else np.array(dataset.error)
-    other_kinds = [kind for kind in GAP_KINDS if filling.method_for(kind.name.lower()) != "boost"]
+    other_kinds = [kind for kind in GAP_KINDS if filler.options.method_for(kind.name.lower()) != "boost"]
     if other_kinds and (cells := fillable & in_matrix & (source == Source.MISSING) & np.isin(kinds, other_kinds)).any():
-        values = np.where(
-            cells, np.asarray(fill(evidence, replace(filling, max_error=None), kinds_of(cells)).betas), values
-        )
+        filled = filler.by_chosen_method(evidence, kinds_of(cells))
+        values = np.where(cells, np.asarray(filled.betas), values)
 
-    beyond_panel = _beyond_panel(evidence, fillable & (kinds == np.uint8(Source.UNSHARED)), filling.reference)
+    beyond_panel = _beyond_panel(evidence, fillable & (kinds == np.uint8(Source.UNSHARED)), filler.reference)
     centres, unsettled = values.copy(), fillable & (np.isnan(values) | ~(errors > 0))
-    for cells, reference in ((unsettled & ~beyond_panel, filling.reference), (unsettled & beyond_panel, "blood")):
+    for cells, its_filler in (
+        (unsettled & ~beyond_panel, filler),
+        (unsettled & beyond_panel, replace(filler, reference=Blood())),
+    ):
         if cells.any():
-            options = FillOptions(reference=reference, seed=filling.seed)
-            for rows, boosted in _in_batches(evidence, options, kinds_of(cells)):
+            for rows, boosted in _in_batches(evidence, its_filler, kinds_of(cells)):
                 centres[rows] = np.where(cells[rows], np.asarray(boosted.betas), centres[rows])
                 if boosted.error is not None:
                     errors[rows] = np.where(cells[rows], np.asarray(boosted.error), errors[rows])
     return Completed(evidence, kinds, values, centres, errors)
 
 
-def _beyond_panel(evidence: Dataset, unshared: Mask, reference: str) -> Mask:
+def _beyond_panel(evidence: Dataset, unshared: Mask, reference: Reference | None) -> Mask:
     """The unshared cells whose CpG a user's panel lacks too."""
-    panel = load_panel(reference, evidence) if unshared.any() and reference != "blood" else None
+    panel = reference.panel_for(evidence) if unshared.any() and reference and not isinstance(reference, Blood) else None
     return np.zeros_like(unshared) if panel is None else unshared & np.isnan(panel.betas).all(axis=0)
 
 
-def _in_batches(evidence: Dataset, options: FillOptions, kinds: list[Source]) -> Iterator[tuple[Ints, Dataset]]:
+def _in_batches(evidence: Dataset, filler: Filler, kinds: list[Source]) -> Iterator[tuple[Ints, Dataset]]:
     """Each batch has its share of every group. A CpG that few samples have may be a rarer kind of gap in a batch."""
     samples, cpgs = evidence.shape
     batches = -(-samples // max(BATCH_SAMPLES, BATCH_CELLS // cpgs))
     order = np.argsort(evidence.samples["platform"].to_numpy(), kind="stable")
     kinds = kinds if batches == 1 else [kind for kind in GAP_KINDS if kind >= kinds[0]]
-    # The errors of scattered cells mostly cancel in a score, so longer training on them would hardly change it.
-    boost = partial(solve, brief=[Source.SPORADIC])
     for batch in range(batches):
         rows = np.sort(order[batch::batches])
-        yield rows, fill(evidence.take(rows), options, kinds, solve=boost)
+        # The errors of scattered cells mostly cancel in a score, so longer training on them would hardly change it.
+        yield rows, filler.by_boost(evidence.take(rows), kinds, brief=[Source.SPORADIC])

@@ -1,86 +1,85 @@
-"""The one pass over the matrix, which takes all that the clocks need from it."""
+"""The first pass over the matrix: the columns that stay in memory, and each CpG's mean."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from numpy.typing import NDArray
 
 from methylfill.core import progress
 from methylfill.core.dataset import Dataset, Source
-from methylfill.core.grid import Floats, Grid, Ints, Mask, sample_blocks, spans
+from methylfill.core.grid import Floats, Grid, Ints, sample_blocks
+from methylfill.core.numerics import ratio, zeroed
 from methylfill.core.parallel import thread_map
-from methylfill.scoring.layout import ClockProbes
-from methylfill.scoring.model import Doubles
-
-TILE = 1 << 16  # Cells summed at once: few enough for the processor's cache, and for single precision.
 
 
 @dataclass(frozen=True, eq=False)
-class Extract:
-    dataset: Dataset  # The columns asked for, in memory, with a source layer.
-    places: Ints  # Per probe of the layout, its column here, or -1.
-    moments: Doubles  # samples × (count, sum, sum of squares) of the measured values of the whole array.
-    background: Floats  # samples × the background probes that the matrix has; NaN where not measured.
+class Cohort:
+    """Per CpG of the matrix, over the samples in which it was measured."""
 
-    def at(self, grid: Grid, probes: Ints, absent: float) -> np.ndarray:
-        """samples × these probes, of one of the dataset's grids."""
-        places = self.places[probes]
-        values = np.full((grid.shape[0], len(places)), absent, grid.dtype)
-        values[:, places >= 0] = np.asarray(grid).take(places[places >= 0], axis=1)
-        return values
-
-    def measured(self, probes: Ints) -> Mask:
-        return np.asarray(self.at(self.dataset.sources(), probes, Source.MISSING) == np.uint8(Source.MEASURED))
+    means: Floats
+    counts: Ints
+    samples: int
 
 
-def gather(dataset: Dataset, layout: ClockProbes, columns: Ints, *, for_filling: bool) -> Extract:
-    """`columns` is ascending, and holds those of the layout's probes."""
-    samples = dataset.shape[0]
-    background = layout.background[layout.background >= 0 if layout.wants("quantile") else slice(0)]
-    whole = layout.wants("z-score")
-    on_array = None if layout.on_array.all() or not whole else np.flatnonzero(layout.on_array)
-    layers = {"error": dataset.error, "depth": dataset.depth} if for_filling else {}
-    grids = {name: grid for name, grid in layers.items() if grid is not None}
-    taken = {name: np.empty((samples, len(columns)), grid.dtype) for name, grid in grids.items()}
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Some samples at all of a dataset's CpGs."""
+
+    betas: Floats
+    source: NDArray[np.uint8] | None  # None where the betas tell it.
+
+    @classmethod
+    def of(cls, dataset: Dataset, rows: slice) -> Block:
+        # Before any filling the source layer says no more than the betas do, and on disk it is slow to unpack.
+        stored = dataset.source if dataset.record.get("stages") or isinstance(dataset.source, np.ndarray) else None
+        return cls(dataset.betas[rows, :], None if stored is None else stored[rows, :])
+
+    def at(self, columns: Ints) -> Block:
+        source = None if self.source is None else at(self.source, columns, Source.MISSING)
+        return Block(at(self.betas, columns, np.nan), source)
+
+    def sources(self) -> NDArray[np.uint8]:
+        return np.isnan(self.betas) * np.uint8(Source.MISSING) if self.source is None else self.source
+
+    def measured(self) -> Floats:
+        return self.betas if self.source is None else np.where(self.source == 0, self.betas, np.float32(np.nan))
+
+
+def at[T: np.generic](values: NDArray[T], columns: Ints, absent: float) -> NDArray[T]:
+    """These columns, with `absent` in those that are -1."""
+    if not values.shape[-1]:
+        return np.full((*values.shape[:-1], len(columns)), absent, values.dtype)
+    taken = values.take(columns, axis=-1)
+    taken[..., np.flatnonzero(columns < 0)] = absent
+    return taken
+
+
+def gather(dataset: Dataset, columns: Ints, *, with_means: bool) -> tuple[Dataset, Cohort | None]:
+    """The dataset at these columns, in memory and with a source layer."""
+    samples, width = dataset.shape
+    grids: dict[str, Grid | None] = {"error": dataset.error, "depth": dataset.depth}
+    taken = {name: np.empty((samples, len(columns)), grid.dtype) for name, grid in grids.items() if grid is not None}
     betas, source = np.empty((samples, len(columns)), np.float32), np.empty((samples, len(columns)), np.uint8)
-    moments, backgrounds = np.zeros((samples, 3)), np.empty((samples, len(background)), np.float32)
 
-    # Before any filling the source layer says no more than the betas do, and on disk it is slow to unpack.
-    stored = dataset.source if dataset.record.get("stages") or isinstance(dataset.source, np.ndarray) else None
-
-    def read(block: slice) -> int:
-        values = dataset.betas[block, :]
-        sources = None if stored is None else stored[block, :]
-        betas[block], backgrounds[block] = values.take(columns, axis=1), values.take(background, axis=1)
-        if sources is None:
-            source[block] = np.isnan(betas[block]) * np.uint8(Source.MISSING)
-        else:
-            source[block] = sources.take(columns, axis=1)
-            backgrounds[block][sources.take(background, axis=1) != 0] = np.nan
-        for row in range(len(values)) if whole else ():
-            moments[block][row] = _moments(values[row], None if sources is None else sources[row], on_array)
+    def read(rows: slice) -> tuple[int, tuple[np.ndarray, np.ndarray] | None]:
+        block = Block.of(dataset, rows)
+        part = block.at(columns)
+        betas[rows], source[rows] = part.betas, part.sources()
         for name, grid in grids.items():
-            taken[name][block] = grid[block, :].take(columns, axis=1)
-        return len(values)
+            if grid is not None:
+                taken[name][rows] = grid[rows, :].take(columns, axis=1)
+        if not with_means:
+            return len(block.betas), None
+        values, have = zeroed(block.measured())
+        return len(values), (values.sum(axis=0, dtype=np.float64), have.sum(axis=0, dtype=np.int32))
 
-    with threadpool_limits(1), progress.step("Reading the clocks' CpGs", samples) as advance:
-        for done in thread_map(read, sample_blocks(dataset.shape)) if len(columns) else ():
+    totals, counts = np.zeros(width * with_means), np.zeros(width * with_means, np.int32)
+    with progress.step("Reading the clocks' CpGs", samples) as advance:
+        for done, sums in thread_map(read, sample_blocks(dataset.shape)) if len(columns) or with_means else ():
             advance(done)
+            if sums:
+                totals += sums[0]
+                counts += sums[1]
     cpgs = dataset.cpgs[columns]
     part = Dataset(betas, dataset.samples, cpgs, source, taken.get("error"), taken.get("depth"), dataset.record)
-    places = np.where(layout.columns >= 0, np.searchsorted(columns, layout.columns), -1)
-    return Extract(part, places, moments, backgrounds)
-
-
-def _moments(values: Floats, sources: np.ndarray | None, columns: Ints | None) -> Doubles:
-    if columns is not None:
-        values, sources = values[columns], None if sources is None else sources[columns]
-    totals = np.zeros(3)
-    for tile in spans(len(values), TILE):
-        part = values[tile]
-        measured = part == part if sources is None else sources[tile] == 0
-        count = np.count_nonzero(measured)
-        if count < len(part):
-            part = (part.view(np.int32) * measured).view(np.float32)  # As integers, even NaN times 0 is 0.
-        totals += count, part.sum(), part @ part
-    return totals
+    return part, Cohort(ratio(totals, counts), counts, samples) if with_means else None

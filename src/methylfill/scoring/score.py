@@ -1,155 +1,184 @@
-"""The clocks stage."""
+"""Score the clocks of a lineup, in at most two passes over the matrix.
+
+The first pass keeps the sparse clocks' CpGs, which are then filled group by group. The second is for the clocks that
+need more of each sample: those with a preparation, and the dense ones.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from methylfill.annotation.options import GenomeOptions
+from methylfill.core import progress
 from methylfill.core.dataset import Dataset, Source
+from methylfill.core.grid import Floats, Ints, Mask, spans, work_blocks
+from methylfill.core.harmonised import harmonised, is_corrected, offset_variance
+from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
-from methylfill.filling.options import FillOptions
-from methylfill.reference.load import check_reference
-from methylfill.scoring.complete import Completed, complete, widen
-from methylfill.scoring.context import context_columns
-from methylfill.scoring.gather import Extract, gather
-from methylfill.scoring.interval import Spread, calibrate, half_width
-from methylfill.scoring.layout import ClockProbes
-from methylfill.scoring.locate import absent_sites
+from methylfill.scoring.cells import ClockCells
+from methylfill.scoring.clock import Covariates, Preparation
+from methylfill.scoring.complete import Filler
+from methylfill.scoring.dense import DenseFiller
+from methylfill.scoring.gather import Block, Cohort, at, gather
+from methylfill.scoring.groups import Group, GroupValues, fill_group
+from methylfill.scoring.lineup import Lineup, Placed, enough
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.scaling import refusals, scaled
-from methylfill.scoring.table import DECIMALS, SCHEMA
+from methylfill.scoring.prediction import Rescalings, fit_preparation, predict, preparation_of
+from methylfill.scoring.rows import RowWriter
+from methylfill.scoring.selection import samples_for
+from methylfill.scoring.subjects import Subjects, covariates_of
+from methylfill.scoring.table import SCHEMA, UNCORRECTED, tidy
+
+SAMPLES_AT_ONCE = 256
 
 
 def score_clocks(
-    dataset: Dataset, options: ClockOptions, filling: FillOptions, genome: GenomeOptions | None = None
+    dataset: Dataset,
+    lineup: Lineup,
+    subjects: Subjects | None,
+    options: ClockOptions,
+    filler: Filler,
+    sites: pl.DataFrame,
 ) -> pl.DataFrame:
-    """A row per sample and clock, for an annotated dataset that may or may not have been filled."""
-    check_reference(filling.reference)
-    layout = ClockProbes.of(dataset, options)
-    if not layout.chosen:
+    """A row per sample and clock, for an annotated dataset that may or may not have been filled.
+
+    `sites` is the annotation of the CpGs that the matrix lacks.
+    """
+    if not lineup.chosen or not subjects:
         return pl.DataFrame(schema=SCHEMA)
-    columns = np.unique(layout.columns[layout.columns >= 0])
-    possible = any(map(layout.possible, layout.chosen))
-    if possible:
-        sites = absent_sites(dataset, layout, genome or GenomeOptions(offline=True))
-        columns = context_columns(dataset.cpgs, dataset.shape[0], columns, sites)
-    extract = gather(dataset, layout, columns, for_filling=possible)
-    reasons = {name: refusals(name, layout, extract) for name in layout.chosen}
-
-    completed = None
-    spreads: dict[str, dict[Source, Spread]] = {}
-    if any(_has_gaps(name, layout, extract, reasons[name]) for name in layout.chosen):
-        extract = widen(extract, layout.absent(), sites)
-        completed, spreads = _fill(layout, extract, filling)
-    obstacle = _obstacle(dataset, layout)
-
-    def table_of(name: str) -> pl.DataFrame:
-        return _clock_table(name, layout, extract, completed, spreads.get(name, {}), reasons[name], obstacle)
-
-    tables = list(thread_map(table_of, layout.chosen))
-    by_sample = np.arange(len(tables) * dataset.shape[0]).reshape(len(tables), -1).T.ravel()
-    return pl.concat(tables)[by_sample]
-
-
-def _has_gaps(name: str, layout: ClockProbes, extract: Extract, reasons: list[str | None]) -> bool:
-    scored = np.array([reason is None for reason in reasons])
-    return not extract.measured(layout.members[name])[scored].all()
-
-
-def _fill(
-    layout: ClockProbes, extract: Extract, filling: FillOptions
-) -> tuple[Completed, dict[str, dict[Source, Spread]]]:
-    clocks = {
-        name: (extract.places[members], layout.models[name].weights)
-        for name, members in layout.members.items()
-        if layout.possible(name) and layout.enough(extract.measured(members)).any()
-    }
-    needed, in_matrix = np.zeros(extract.dataset.shape[1], np.bool_), np.ones(extract.dataset.shape[1], np.bool_)
-    needed[np.concatenate([columns for columns, _ in clocks.values()])] = True
-    in_matrix[extract.places[layout.absent()]] = False
+    scorer = partial(_Scorer, lineup=lineup, subjects=subjects, options=options, filler=filler, sites=sites)
     with threadpool_limits(1):
-        completed = complete(extract.dataset, needed, in_matrix, filling)
-        return completed, calibrate(completed, clocks, filling)
+        rows = scorer(harmonised(dataset), dataset).rows()
+        if dataset.offsets:
+            plain = replace(dataset, offsets=())
+            corrected = pl.col("sample").is_in(np.flatnonzero(is_corrected(dataset)).tolist())
+            before = (
+                scorer(plain, plain)
+                .rows()
+                .filter(corrected)
+                .select("sample", "clock", pl.col("score").alias(UNCORRECTED))
+            )
+            rows = rows.join(before, ["sample", "clock"], "left")
+    return tidy(rows, dataset.samples["sample_id"], [entry.name for entry in lineup.chosen])
 
 
-def _obstacle(dataset: Dataset, layout: ClockProbes) -> str | None:
-    """Why no clock finds its CpGs in this dataset, if that is plain."""
-    platforms = {entry.get("platform") for entry in dataset.record.get("platforms", [])}
-    if (dataset.record.get("genome") or "").startswith("mm") or platforms == {"mm285"}:
-        return "it is a human clock, and these are mouse data"
-    if layout.on_array.any():
-        return None
-    if dataset.record.get("genome"):
-        remedy = "give their positions as --annotation, or on hg38 a folder from `methylfill annotation fetch`"
-    else:
-        remedy = "for human data, give --genome"
-    return f"no sequenced site is known to sit on an array probe; {remedy}"
+class _Scorer:
+    def __init__(
+        self,
+        dataset: Dataset,
+        bridged: Dataset,
+        lineup: Lineup,
+        subjects: Subjects,
+        options: ClockOptions,
+        filler: Filler,
+        sites: pl.DataFrame,
+    ) -> None:
+        """`bridged` has the offsets that gave `dataset` its values."""
+        self.dataset, self.bridged, self.lineup, self.subjects = dataset, bridged, lineup, subjects
+        self.options, self.filler, self.sites = options, filler, sites
+        names = {name for placed in lineup.placed.values() if placed.possible for name in placed.clock.covariates}
+        self.covariates = covariates_of(dataset, names, options)
+        self.writer = RowWriter(dataset, subjects, lineup.min_measured)
+        self.listed = {entry.name: samples_for(entry, options, subjects) for entry in lineup.chosen}
+
+    def rows(self) -> pl.DataFrame:
+        wanted = self.lineup.wanted()
+        streamed = [placed for placed in wanted if placed.dense or preparation_of(placed, self.options)]
+        groups = [Group.of(self.dataset, clocks, self.sites) for clocks in self.lineup.groups()]
+        columns = np.unique(np.concatenate([np.empty(0, np.intp), *(group.columns for group in groups)]))
+        part, cohort = gather(self.dataset, columns, with_means=bool(streamed))
+        values: dict[str, GroupValues] = {}
+        for group in groups:
+            filled = self._filled(group, _at_columns(part, np.searchsorted(columns, group.columns)))
+            values |= {placed.entry.name: filled for placed in group.clocks}
+
+        def from_memory(task: tuple[Placed, slice]) -> pl.DataFrame:
+            placed, rows = task
+            return self._rows(placed, rows, values[placed.entry.name].cells(placed.entry.name, rows), None)
+
+        blocks = list(spans(self.dataset.shape[0], SAMPLES_AT_ONCE))
+        tables = list(thread_map(from_memory, [(p, rows) for p in wanted if p not in streamed for rows in blocks]))
+        if cohort:
+            tables += self._from_matrix(streamed, values, cohort)
+        for entry in self.lineup.chosen:
+            if why := self.lineup.unavailable.get(entry.name):
+                tables.append(self.writer.unavailable(entry, why).filter(self.listed[entry.name]))
+        return pl.concat(tables)
+
+    def _filled(self, group: Group, part: Dataset) -> GroupValues:
+        """Nothing is filled unless a score that is asked for has a gap."""
+        found = GroupValues.of(group.clocks, part, group.columns)
+        for placed in group.clocks:
+            if placed.entry.name in self.listed:
+                measured = at(part.sources(), found.places[placed.entry.name], Source.MISSING) == 0
+                if not measured[self._scorable(placed, slice(None), measured)].all():
+                    return fill_group(group, part, self.covariates, self.lineup.min_measured, self.filler)
+        return found
+
+    def _scorable(self, placed: Placed, rows: slice, measured: Mask) -> Mask:
+        if not placed.possible:
+            return np.zeros(len(measured), np.bool_)
+        scorable = self.listed[placed.entry.name][rows] & ~self.subjects.failure[rows].astype(bool)
+        for name in placed.clock.covariates:
+            scorable &= ~np.isnan(self.covariates[name][rows])
+        return np.asarray(scorable & enough(measured, self.lineup.min_measured))
+
+    def _from_matrix(
+        self, clocks: Sequence[Placed], values: dict[str, GroupValues], cohort: Cohort
+    ) -> Iterator[pl.DataFrame]:
+        dataset = self.dataset
+        fillers = {placed: DenseFiller(placed, cohort, partial(self._profiles, placed)) for placed in clocks}
+
+        def score(rows: slice) -> tuple[int, list[pl.DataFrame]]:
+            block, tables = Block.of(dataset, rows), []
+            depth = None if dataset.depth is None else dataset.depth[rows, :]
+            fitted: dict[Preparation | None, Rescalings] = {None: None}
+            for placed in clocks:
+                if (step := preparation_of(placed, self.options)) not in fitted:
+                    sequenced = self.subjects.sequenced[rows].tolist()
+                    fitted[step] = fit_preparation(placed, block, cohort, sequenced, self.lineup.min_measured)
+                if placed.dense:
+                    own = block.at(placed.columns)
+                    cells = fillers[placed].cells(own, self._scorable(placed, rows, own.sources() == 0))
+                    cells = cells if depth is None else replace(cells, depth=at(depth, placed.columns, 0))
+                else:
+                    cells = values[placed.entry.name].cells(placed.entry.name, rows)
+                tables.append(self._rows(placed, rows, cells, fitted[step]))
+            return len(block.betas), tables
+
+        with progress.step("Scoring clocks that read the whole sample", dataset.shape[0]) as advance:
+            for done, tables in thread_map(score, work_blocks(dataset.shape)):
+                advance(done)
+                yield from tables
+
+    def _profiles(self, placed: Placed) -> Floats:
+        cpgs = placed.clock.cpgs.to_frame("probe_id")
+        empty = Dataset(np.full((1, cpgs.height), np.nan, np.float32), self.dataset.samples[:1], cpgs)
+        panel = self.filler.reference and self.filler.reference.panel_for(empty)
+        return panel.betas if panel else np.asarray(empty.betas)
+
+    def _rows(self, placed: Placed, rows: slice, cells: ClockCells, rescalings: Rescalings) -> pl.DataFrame:
+        covariates: Covariates = {name: values[rows] for name, values in self.covariates.items()}
+        prediction = None
+        if self._scorable(placed, rows, cells.sources == 0).any():
+            offsets = partial(self._offset_variance, placed.columns, rows) if self.bridged.offsets else None
+            with np.errstate(invalid="ignore", over="ignore"):  # Of samples that get no score.
+                prediction = predict(placed.clock, cells, rescalings, covariates, offsets)
+        table = self.writer.rows(placed, rows, cells, rescalings, covariates, prediction)
+        return table.filter(self.listed[placed.entry.name][rows])
+
+    def _offset_variance(self, columns: Ints, rows: slice, gradient: Doubles) -> Doubles:
+        some = replace(self.bridged, samples=self.bridged.samples[rows])
+        return offset_variance(some, columns[columns >= 0], gradient[:, columns >= 0])
 
 
-def _clock_table(
-    name: str,
-    layout: ClockProbes,
-    extract: Extract,
-    completed: Completed | None,
-    spreads: dict[Source, Spread],
-    reasons: list[str | None],
-    obstacle: str | None,
-) -> pl.DataFrame:
-    model, members = layout.models[name], layout.members[name]
-    measured = extract.measured(members)
-    total = lower = upper = np.full(len(measured), np.nan)
-    if None in reasons and (completed is None or not spreads):
-        (inputs,) = scaled(name, layout, extract, [extract.at(extract.dataset.betas, members, np.nan)])
-        total = lower = upper = (inputs * model.weights).sum(axis=1)
-    elif None in reasons and completed is not None:
-        values, centres, errors = completed.for_clock(extract.places[members])
-        tables = scaled(name, layout, extract, [values, centres, centres - errors, centres + errors])
-        total, centre = (tables[:2] * model.weights).sum(axis=2)
-        weighted_errors = (tables[3] - tables[2]) / 2 * np.abs(model.weights)
-        reach = half_width(weighted_errors, extract.at(completed.kinds, members, 0), spreads)
-        # The interval lies around boost's estimate, and stretches to hold a score that another method filled.
-        lower, upper = np.minimum(centre - reach, total), np.maximum(centre + reach, total)
-
-    counts, unfillable = np.asarray(measured.sum(axis=1)), np.asarray(np.isnan(total))
-    reasons = [
-        (obstacle if obstacle and not count else reason) or ("some of its CpGs cannot be filled" if empty else None)
-        for reason, count, empty in zip(reasons, counts, unfillable, strict=True)
-    ]
-    scored = np.array([reason is None for reason in reasons])
-    score, lower, upper = (np.where(scored, model.score(x), np.nan).round(DECIMALS) for x in (total, lower, upper))
-    remarks = _remarks(name, layout, extract)
-    return pl.DataFrame(
-        {
-            "sample_id": extract.dataset.samples["sample_id"],
-            "clock": name,
-            "score": score,
-            "unit": model.clock.unit,
-            "lower": lower,
-            "upper": upper,
-            "n_cpgs": len(members),
-            "n_measured": counts,
-            "n_imputed": (len(members) - counts) * scored,
-            "note": [f"no score: {why}" if why else remark for why, remark in zip(reasons, remarks, strict=True)],
-        },
-        schema=SCHEMA,
-        nan_to_null=True,
-    )
-
-
-def _remarks(name: str, layout: ClockProbes, extract: Extract) -> list[str | None]:
-    """Per sample, what a reader of its score should know."""
-    clock, members, dataset = layout.models[name].clock, layout.members[name], extract.dataset
-    always = [f"only for {clock.tissue}"] if clock.specialised else []
-    if absent := np.count_nonzero(layout.columns[members] < 0):
-        always.append(f"{absent} not in the matrix, filled for this score")
-    doubtful = (extract.at(dataset.sources(), members, 0) == np.uint8(Source.TOO_UNCERTAIN)).sum(axis=1)
-    sequenced = np.zeros_like(doubtful) if dataset.depth is None else extract.at(dataset.depth, members, 0).any(axis=1)
-    remarks = []
-    for over, from_reads in zip(doubtful, np.asarray(sequenced), strict=True):
-        parts = [
-            *always,
-            f"{over} over --max-error, filled for this score" if over else "",
-            "from sequencing, whose read noise the interval leaves out" if from_reads else "",
-        ]
-        remarks.append("; ".join(filter(None, parts)) or None)
-    return remarks
+def _at_columns(part: Dataset, columns: Ints) -> Dataset:
+    """Unlike `Dataset.take`, this stays in memory."""
+    if len(columns) == part.shape[1]:
+        return part
+    grids = {name: getattr(part, name) for name in ("betas", "source", "error", "depth")}
+    taken = {name: None if grid is None else grid.take(columns, axis=1) for name, grid in grids.items()}
+    return replace(part, cpgs=part.cpgs[columns], **taken)  # type: ignore[arg-type]

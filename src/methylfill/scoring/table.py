@@ -20,21 +20,43 @@ SCHEMA = pl.Schema(
         "n_measured": pl.Int64(),
         "n_imputed": pl.Int64(),
         "note": pl.String(),
+        "published_error": pl.String(),
+        "preprocessing": pl.String(),
+        "tissue": pl.String(),  # The sample's.
     }
 )
-DECIMALS = 6
+REQUIRED = SCHEMA.names()[:10]
+UNCORRECTED = "score_uncorrected"  # A last column, where bridge samples corrected some values.
+NO_SCORE = "no score: "
+DECIMALS = 4
+FEWEST_DIGITS, MOST_DIGITS = 4, 7  # Significant ones.
 
 
-def read_scores(path: Path) -> pl.DataFrame:
-    table = read_table(path)
+def tidy(rows: pl.DataFrame, sample_ids: pl.Series, clocks: list[str]) -> pl.DataFrame:
+    """Rows with a score come first. Both parts go by sample, and then by clock."""
+    rows = rows.sort(pl.col("score").is_null(), "sample", pl.col("clock").cast(pl.Enum(clocks)))
+    value = pl.col(pl.Float64)
+    small = pl.when(value.abs() < 0.1).then(value.round_sig_figs(FEWEST_DIGITS))
+    rounded = small.otherwise(value.round(DECIMALS).round_sig_figs(MOST_DIGITS))
+    return rows.with_columns(rounded).select(sample_ids.gather(rows["sample"]), pl.exclude("sample"))
+
+
+def parse_scores(table: pl.DataFrame, label: str) -> pl.DataFrame:
+    """From a table of text."""
     remedy = "Give the table that `methylfill clocks` wrote."
-    if lacking := [name for name in SCHEMA if name not in table.columns]:
-        raise MethylfillError(f"{path}: has no column {lacking[0]!r}. {remedy}")
-    text = pl.col(name for name, dtype in SCHEMA.items() if dtype.is_numeric())
+    if lacking := [name for name in REQUIRED if name not in table.columns]:
+        raise MethylfillError(f"{label}: has no column {lacking[0]!r}. {remedy}")
+    schema = {**SCHEMA, UNCORRECTED: pl.Float64()} if UNCORRECTED in table.columns else dict(SCHEMA)
+    columns = (
+        (pl.col(name) if name in table.columns else pl.lit(None, pl.String).alias(name))
+        .replace([] if name in ("sample_id", "clock") else ["", "NA"], None)
+        .cast(dtype)
+        for name, dtype in schema.items()
+    )
     try:
-        return table.select(SCHEMA.names()).with_columns(text.replace(["", "NA"], None)).cast(SCHEMA)
+        return table.select(columns)
     except pl.exceptions.InvalidOperationError as fault:
-        raise MethylfillError(f"{path}: has text where a number should be. {remedy}") from fault
+        raise MethylfillError(f"{label}: has text where a number should be. {remedy}") from fault
 
 
 def describe_scores(scores: pl.DataFrame) -> list[str]:
@@ -47,3 +69,7 @@ def describe_scores(scores: pl.DataFrame) -> list[str]:
         lines.append(f"No score in {count(refused.height, 'row')}, of {names}. Each row's note says why.")
         lines.append(f"The first, {refused['clock'][0]} for {refused['sample_id'][0]}, has {refused['note'][0]}.")
     return lines
+
+
+def read_scores(path: Path) -> pl.DataFrame:
+    return parse_scores(read_table(path), str(path))

@@ -1,6 +1,6 @@
 """`annotation fetch`: put in one folder all that later runs will look up."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +17,13 @@ from methylfill.core.platforms import PLATFORMS, Platform, platform_named
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.read import read_inputs
 from methylfill.formats.writing.atomic import atomic_folder
+from methylfill.scoring.entry import HUMAN, MOUSE, ClockEntry
+from methylfill.scoring.options import ClockOptions
+from methylfill.scoring.registry import CLOCKS
+from methylfill.scoring.selection import worth_downloading
+from methylfill.scoring.subjects import evident_species
 from methylfill.stages.load import assemble
+from methylfill.stages.scoring import download_weights
 
 
 def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, genome: GenomeOptions) -> Path:
@@ -32,14 +38,25 @@ def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, gen
     inputs = [path for path, is_named in zip(wanted, named, strict=False) if not is_named]
     with atomic_folder(store.destination):
         pass  # The folder exists even if nothing is needed, and is known to be writable before any download.
-    for platform in PLATFORMS.values() if "all" in names else filter(None, map(platform_named, names)):
+    platforms = list(PLATFORMS.values() if "all" in names else filter(None, map(platform_named, names)))
+    for platform in platforms:
         _fetch_platform(platform, store, genome.build, required="all" not in names)
     if names and genome.build:
         store.islands(genome.build)
+    resources = set()
     if inputs:
         parts = [_without_values(part, number) for number, part in enumerate(read_inputs(inputs, reading))]
-        annotate(assemble(parts, ReadOptions(), options), options)
+        dataset = annotate(assemble(parts, ReadOptions(), options), options)
+        resources = worth_downloading(dataset, _clocks_for({evident_species(dataset)}), ClockOptions())
+    species = {MOUSE if platform.name == "mm285" else HUMAN for platform in platforms}
+    resources |= {entry.resource for entry in _clocks_for(species) if entry.resource}
+    # A run says which weights it lacks, and scores the other clocks.
+    download_weights(resources, options)
     return store.destination
+
+
+def _clocks_for(species: Collection[str | None]) -> list[ClockEntry]:
+    return [entry for entry in CLOCKS.values() if entry.species in species or None in species]
 
 
 def _fetch_platform(platform: Platform, store: Store, build: str | None, required: bool) -> None:

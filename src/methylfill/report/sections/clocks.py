@@ -14,7 +14,8 @@ from methylfill.report.plot import Axis, Plot
 from methylfill.report.style import CROWDED, MUTED, RULE, mark_samples
 from methylfill.report.subject import Subject
 from methylfill.scoring.ages import AgeTables
-from methylfill.scoring.registry import CLOCKS, NO_TERMS
+from methylfill.scoring.entry import NO_TERMS
+from methylfill.scoring.registry import CLOCKS
 
 MOST_LISTED_SAMPLES, FEWEST_TO_PLOT, MOST_TO_PLOT = 50, 3, 500
 
@@ -46,10 +47,15 @@ def state_methods(subject: Subject, methods: Methods) -> None:
         methods.sentences.append(
             f"The epigenetic {'clocks' if len(names) > 1 else 'clock'} {listing(names, len(names))} "
             f"{'were' if len(names) > 1 else 'was'} scored with any missing CpGs imputed, and with a 90% interval for "
-            "the error due to imputation."
+            "the error due to imputation and, for sequencing, to the sampling of reads."
         )
-    if "horvath2013" in clocks:
-        methods.sentences.append("methylfill does not apply the BMIQ calibration published with horvath2013.")
+    if clocks and subject.scores is not None:
+        for (step,), rows in subject.scores.drop_nulls("preprocessing").group_by("preprocessing", maintain_order=True):
+            its_clocks = rows["clock"].unique(maintain_order=True)
+            if step != "none":
+                methods.sentences.append(f"As published, {listing(its_clocks, len(its_clocks))} used {step}.")
+            elif "horvath2013" in its_clocks or "knight" in its_clocks:
+                methods.sentences.append("Where the table of scores says so, the published BMIQ step was left out.")
 
 
 def _scored(subject: Subject) -> list[str]:
@@ -80,7 +86,8 @@ def clock_section(quality: Quality, scores: pl.DataFrame, ages: AgeTables | None
     rows = {row["clock"]: row for row in ages.accuracy.iter_rows(named=True)} if ages and sheet.height > 1 else {}
     accuracy = [rows[clock["name"]] for clock in general if clock["name"] in rows]
     for row in accuracy:
-        if row["clock"] not in CLOCKS:  # `report` on its own lacks the weights, and must give the same page as `run`.
+        # `report` on its own has only the bundled weights, and must give the same page as `run`.
+        if row["clock"] not in CLOCKS or CLOCKS[row["clock"]].resource:
             row.update(mae_before=None, r2_before=None)
     ends = [clock[end] for clock in clocks if clock["unit"] == "years" for end in ("lower", "upper")]
     ends += [0, 1, *sheet["age"].drop_nulls()]

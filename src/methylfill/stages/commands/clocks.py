@@ -10,6 +10,9 @@ from methylfill.stages.stage import LOADING, Destination, Listing, Output, RunSt
 if TYPE_CHECKING:
     import polars as pl
 
+    from methylfill.scoring.lineup import Lineup
+    from methylfill.stages.scoring import Scored
+
 SCORES = Output("scores", "clocks.tsv", "A row per sample and clock, with its interval.")
 ACCELERATION = Output(
     "age_acceleration",
@@ -35,52 +38,54 @@ AGES = Destination(
 
 
 def _check(job: Job) -> None:
-    from methylfill.scoring.coefficients import read_coefficients
+    from methylfill.stages.scoring import check_clock_options
 
-    if coefficients := job[ClockOptions].coefficients:
-        read_coefficients(coefficients)
-
-
-def _score(job: Job) -> list[str]:
-    """Returns a description of the scores."""
-    from methylfill.scoring.score import score_clocks
-    from methylfill.scoring.table import describe_scores
-
-    scores = score_clocks(job.dataset, job[ClockOptions], job[FillOptions], job[GenomeOptions])
-    job.keep(SCORES, scores)
-    return describe_scores(scores)
+    check_clock_options(job[ClockOptions])
 
 
-def keep_age_tables(job: Job, scores: pl.DataFrame, options: ClockOptions | None) -> None:
+def _score(job: Job) -> Scored:
+    from methylfill.stages.scoring import score_dataset
+
+    quality = job.quality()
+    scored = score_dataset(job.dataset, job[ClockOptions], job[FillOptions], job[GenomeOptions], quality)
+    job.dataset = scored.dataset
+    job.keep(SCORES, scored.table)
+    job.say(*scored.lines)
+    return scored
+
+
+def keep_age_tables(job: Job, scores: pl.DataFrame, options: ClockOptions | None, lineup: Lineup | None = None) -> None:
     from methylfill.scoring.ages import age_tables
 
-    if tables := age_tables(job.dataset, scores, options):
+    if tables := age_tables(job.dataset, scores, options, lineup):
         job.keep(ACCELERATION, tables.acceleration)
         job.keep(ACCURACY, tables.accuracy)
 
 
 def _work(job: Job) -> None:
     job.summarise = False
+    _check(job)
     job.load_annotated()
-    job.say(*_score(job))
+    scored = _score(job)
+    if scored.table["n_imputed"].sum():
+        job.say(f"Reference for filling: {scored.dataset.record['scoring']['reference']}.")
     if AGES.option in job.places:
-        keep_age_tables(job, job.kept[SCORES.name], job[ClockOptions])
+        keep_age_tables(job, scored.table, job[ClockOptions], scored.lineup)
         if ACCELERATION.name not in job.kept:
             job.say("No age tables: no sample has both a score in years and an age in --samples.")
 
 
 def _step(job: Job) -> None:
-    from methylfill.scoring.locate import with_clock_sites
-
-    job.dataset = with_clock_sites(job.dataset, job[GenomeOptions], job[ClockOptions])
-    job.quality()
-    job.say(*_score(job)[:2])
-    keep_age_tables(job, job.kept[SCORES.name], job[ClockOptions])
+    scored = _score(job)
+    keep_age_tables(job, scored.table, job[ClockOptions], scored.lineup)
 
 
 def _catalogue() -> list[str]:
+    width = max(map(len, CLOCKS)) + 2
     return [
-        f"{clock.name:<13}Tissue: {clock.tissue}. Unit: {clock.unit}. Terms: {clock.terms}.\n{'':<13}{clock.citation}."
+        f"{clock.name:<{width}}Tissue: {clock.tissue}. Unit: {clock.unit}. Published error: {clock.error}.\n"
+        f"{'':<{width}}Terms: {clock.terms}.{' Its weights are downloaded.' if clock.resource else ''}\n"
+        f"{'':<{width}}{clock.citation}."
         for clock in CLOCKS.values()
     ]
 
@@ -95,7 +100,7 @@ STAGE = Stage(
     unused=("max_error", "self_check"),
     rare=METHOD_SETTINGS,
     in_run=RunStep(_step, (ClockOptions,), _check),
-    listing=Listing("Show each clock's tissue, unit, terms and citation.", _catalogue),
+    listing=Listing("Show each clock's tissue, unit, error, terms and citation.", _catalogue),
     returns=SCORES,
     example='methylfill.clocks("betas.tsv", clocks=["horvath2013", "phenoage"])',
 )

@@ -1,0 +1,1 @@
+"""The published clocks: what each is for, and where its weights come from."""

@@ -1,0 +1,1 @@
+"""The forms that clocks take. Each predicts for itself."""

@@ -1,0 +1,1 @@
+"""Steps that clocks apply to a sample before they weigh it."""
