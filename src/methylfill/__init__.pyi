@@ -27,6 +27,8 @@ class RunOutputs(Outputs):
     """The filled matrix, with each cell's source and error."""
     table: Result | None
     """The filled betas, a row per CpG."""
+    cpg_tests: pd.DataFrame | None
+    """A test of each CpG against the trait."""
     scores: pd.DataFrame
     """A row per sample and clock, with its interval."""
     age_acceleration: pd.DataFrame | None
@@ -88,6 +90,13 @@ def run(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    trait: Text | None = None,
+    covariates: Text | None = None,
+    scale: Literal['beta', 'm'] = 'beta',
+    baseline: Text | None = None,
+    categorical: Text | None = None,
+    person: Text | None = None,
+    adjust_platform: bool = True,
     clocks: Text = 'all',
     coefficients: File | None = None,
     min_measured: float = 0.7,
@@ -98,7 +107,10 @@ def run(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -181,6 +193,21 @@ def run(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    trait
+        The column of the sample sheet to test each CpG against: numbers or levels.
+    covariates
+        Columns of the sample sheet to adjust for, comma-separated.
+    scale
+        Test betas, or M-values.
+    baseline
+        The trait's level that the others are compared with. Default: one named like control, or the first.
+    categorical
+        Columns whose numbers name levels, such as study sites, comma-separated.
+    person
+        The column that says which samples are of one person, or none. Default: any column named like person,
+        subject, donor or pair.
+    adjust_platform
+        Adjust for the platform, as for a covariate.
     clocks
         Clocks to score, comma-separated, or 'all' or 'none'. See `methylfill clocks --list`.
     coefficients
@@ -201,8 +228,15 @@ def run(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -239,6 +273,8 @@ def run(
         The filled matrix, with each cell's source and error.
     .table : Result
         The filled betas, a row per CpG.
+    .cpg_tests : pd.DataFrame
+        A test of each CpG against the trait.
     .scores : pd.DataFrame
         A row per sample and clock, with its interval.
     .age_acceleration : pd.DataFrame
@@ -312,7 +348,10 @@ def impute(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -407,8 +446,15 @@ def impute(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -482,7 +528,10 @@ def sporadic(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -565,8 +614,15 @@ def sporadic(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -645,7 +701,10 @@ def morel(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -740,8 +799,15 @@ def morel(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -820,7 +886,10 @@ def osmi(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -915,8 +984,15 @@ def osmi(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -955,6 +1031,130 @@ def osmi(
     Examples
     --------
     >>> methylfill.osmi("one_sample.csv", target="epic").betas
+    """
+
+def associate(
+    data: Data,
+    *,
+    output: File | None = None,
+    trait: Text | None = None,
+    covariates: Text | None = None,
+    scale: Literal['beta', 'm'] = 'beta',
+    baseline: Text | None = None,
+    categorical: Text | None = None,
+    person: Text | None = None,
+    adjust_platform: bool = True,
+    max_sample_missing: float | None = None,
+    max_cpg_missing: float | None = None,
+    complete_cases: bool = False,
+    samples: Table | None = None,
+    ignore_extra_samples: bool = False,
+    values: Literal['beta', 'm', 'percent'] = 'beta',
+    samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
+    min_depth: int = 5,
+    coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
+    fasta: File | None = None,
+    names: File | None = None,
+    annotation: File | None = None,
+    islands: File | None = None,
+    genome: Literal['hg19', 'hg38', 'mm10', 'mm39', 'GRCh37', 'GRCh38', 'GRCm38', 'GRCm39'] | None = None,
+    target: Text | None = None,
+    probes_only: bool = False,
+    annotation_dir: File | None = None,
+    mirror: Text | None = None,
+    offline: bool = False,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Test each CpG against a trait, in a way that stays valid whatever is missing or was filled.
+
+    It does what `methylfill associate` does.
+
+    Parameters
+    ----------
+    data
+        A path, DataFrame, AnnData or Result, or a list of them to merge.
+    output
+        The table to write, such as cpg_tests.tsv.
+    trait
+        The column of the sample sheet to test each CpG against: numbers or levels.
+    covariates
+        Columns of the sample sheet to adjust for, comma-separated.
+    scale
+        Test betas, or M-values.
+    baseline
+        The trait's level that the others are compared with. Default: one named like control, or the first.
+    categorical
+        Columns whose numbers name levels, such as study sites, comma-separated.
+    person
+        The column that says which samples are of one person, or none. Default: any column named like person,
+        subject, donor or pair.
+    adjust_platform
+        Adjust for the platform, as for a covariate.
+    max_sample_missing
+        Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
+    max_cpg_missing
+        Drop a CpG that is missing in more than this share (0 to 1) of all samples.
+    complete_cases
+        Drop the emptiest samples and CpGs in turn until no gap is left.
+    samples
+        Sample sheet: sample_id, and any of platform, age and sex.
+    ignore_extra_samples
+        Allow the sample sheet to list samples that the data do not have.
+    values
+        What a matrix holds. M-values and percentages are converted to betas.
+    samples_in
+        Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
+    detection_p
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
+    min_depth
+        Sequencing: a site with fewer reads, on both strands together, is missing.
+    coordinates
+        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
+        merged CpGs are one-based.
+    fasta
+        Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
+    names
+        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+    annotation
+        CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
+        Default: download them once.
+    islands
+        CpG islands, as UCSC's cpgIslandExt table or a BED file.
+    genome
+        The genome build of the positions. Needed to join sequencing data to array probes.
+    target
+        CpGs to add and fill: a file that lists them, or a platform (27k, 450k, epicv1, epicv2, msa, mm285,
+        mammal40).
+    probes_only
+        When sequencing data are joined to array probes, drop the sites that are no probe.
+    annotation_dir
+        A folder prepared by `annotation fetch`. It is only read. Default: $METHYLFILL_ANNOTATION_DIR.
+    mirror
+        A web address or folder to download annotation from, in place of its makers. Default: $METHYLFILL_MIRROR.
+    offline
+        Never use the network. METHYLFILL_OFFLINE=1 does the same.
+    threads
+        Most threads to use. Default: every available core.
+
+    Returns
+    -------
+    pd.DataFrame
+        A test of each CpG against the trait.
+
+    Examples
+    --------
+    >>> methylfill.associate("betas.tsv", samples="samples.csv", trait="group", covariates=["age", "sex"])
     """
 
 def clocks(
@@ -997,7 +1197,10 @@ def clocks(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1096,8 +1299,15 @@ def clocks(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1170,7 +1380,10 @@ def qc(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1209,8 +1422,15 @@ def qc(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1281,11 +1501,15 @@ def report(
     save_summary: File | None = None,
     save_multiqc: File | None = None,
     clock_scores: File | None = None,
+    cpg_tests: File | None = None,
     samples: Table | None = None,
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1316,6 +1540,8 @@ def report(
         Also write MultiQC custom content into this folder.
     clock_scores
         The table that `methylfill clocks` wrote, to show in the report.
+    cpg_tests
+        The table that `methylfill associate` wrote, to show in the report.
     samples
         Sample sheet: sample_id, and any of platform, age and sex.
     ignore_extra_samples
@@ -1324,8 +1550,15 @@ def report(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1428,7 +1661,10 @@ def evaluate(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1547,8 +1783,15 @@ def evaluate(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1606,7 +1849,10 @@ def read(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1644,8 +1890,15 @@ def read(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1688,12 +1941,16 @@ def export(
     data: Data,
     *,
     output: File,
-    layer: Literal['betas', 'source', 'error', 'lower', 'upper'] = 'betas',
+    layer: Literal['betas', 'measured', 'harmonised', 'source', 'error', 'lower', 'upper'] = 'betas',
+    scale: Literal['beta', 'm'] = 'beta',
     samples: Table | None = None,
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1707,7 +1964,7 @@ def export(
     offline: bool = False,
     threads: int | None = None,
 ) -> None:
-    """Write a result's values, or their sources or errors, as a table.
+    """Write one layer of a result as a table: its values, only the measured ones, or their errors.
 
     It does what `methylfill export` does.
 
@@ -1718,8 +1975,10 @@ def export(
     output
         The file to write. Its extension names the format.
     layer
-        What to write: the values, where each came from, the standard error of filled ones, or an end of their 90%
-        interval.
+        What to write: the values; only the measured ones; the values corrected through bridge samples; where each
+        came from; the standard error of filled ones; or an end of their 90% interval.
+    scale
+        Write betas or M-values.
     samples
         Sample sheet: sample_id, and any of platform, age and sex.
     ignore_extra_samples
@@ -1728,8 +1987,15 @@ def export(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1771,7 +2037,10 @@ def annotate(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1804,8 +2073,15 @@ def annotate(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1847,7 +2123,10 @@ def annotation_fetch(
     output: File | None = None,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -1876,8 +2155,15 @@ def annotation_fetch(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -1982,7 +2268,10 @@ def reference_build(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -2017,8 +2306,15 @@ def reference_build(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -2077,7 +2373,10 @@ def shard_split(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -2130,8 +2429,15 @@ def shard_split(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
@@ -2212,7 +2518,10 @@ def shard_gather(
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
     samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
-    detection_p: float = 0.01,
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
     min_depth: int = 5,
     coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
     fasta: File | None = None,
@@ -2265,8 +2574,15 @@ def shard_gather(
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
         Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
     detection_p
-        Where a file has detection p-values, a value with a larger one is missing.
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates

@@ -10,9 +10,8 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Mask
 from methylfill.core.numerics import Doubles
 from methylfill.core.phrases import listing
-from methylfill.formats.samples.traits import TRAIT_NAMES, words
+from methylfill.formats.samples.traits import TRAIT_NAMES, stated, words
 
-NOT_STATED = r"(?i)^(|[-?.]+|#?n/?a|nan|null|unk|unknown|missing|not (available|known|recorded|reported))$"
 NUMBERED = re.compile(r"(\w+ )*(batch|plate|slide|chip|sentrix|array|site|cent(er|re)|cohort|study|run)( ?(id|no))?")
 CONTROL = re.compile(r"controls?|ctrl?|ctl|normal|healthy|no|false|never|none|un(exposed|treated|affected)|placebo")
 FEWEST_QUANTITIES = 5  # Different numbers in a column, for a word among them to be a slip and not a level.
@@ -58,12 +57,6 @@ def find_column(sheet: pl.DataFrame, name: str, flag: str) -> str:
     others = sheet.columns[1:]
     remedy = f"Choose from {listing(others, 20)}." if others else "Give a sheet that has it as --samples."
     raise MethylfillError(f"{flag} names {name!r}, which is no column of the sample sheet. {remedy}")
-
-
-def stated(column: pl.Series) -> pl.Series:
-    """As text, with null for every way of saying that the value is not known."""
-    text = column.cast(pl.String).str.strip_chars()
-    return text.set(text.str.contains(NOT_STATED).fill_null(False), None)
 
 
 def read_column(sheet: pl.DataFrame, name: str, categorical: bool) -> Column:

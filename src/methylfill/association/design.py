@@ -1,22 +1,20 @@
 """The linear model of a study: which samples take part, and what is known of each."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from methylfill.association.columns import Column, find_column, read_column, stated
+from methylfill.association.columns import Column, find_column, read_column
 from methylfill.association.options import AssociationOptions
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Ints
 from methylfill.core.numerics import Doubles
 from methylfill.core.phrases import count, listing
 from methylfill.core.record import Notice
-from methylfill.formats.samples.traits import words
+from methylfill.formats.samples.traits import PERSON, stated, words
 
-PERSON = re.compile(r"(person|subject|individual|donor|patient|participant)( ?(id|no|number))?|pair")
 MOST_LEVELS = 20
 COLLINEAR = 1e-7  # The tolerance of R's lm.
 

@@ -23,3 +23,15 @@ def beta_interval(betas: Floats, errors: Floats, multiplier: float | Floats) -> 
     """The lower and upper bounds, within [0, 1]."""
     reach = multiplier * errors
     return (betas - reach).clip(0, 1), (betas + reach).clip(0, 1)
+
+
+def student_multiplier(df: int) -> float:
+    """The multiple of a standard error that has these degrees of freedom, to 0.1%.
+
+    Exact for 1 and 2, and else by the series 26.7.5 of Abramowitz and Stegun. It spares a run the import of SciPy.
+    """
+    if df <= 2:
+        return float(np.tan(np.pi * COVERAGE / 2) if df == 1 else COVERAGE * np.sqrt(2 / (1 - COVERAGE**2)))
+    z = NORMAL_MULTIPLIER
+    terms = (([1, 1], 4), ([5, 16, 3], 96), ([3, 19, 17, -15], 384), ([79, 776, 1482, -1920, -945], 92160))
+    return z + z * sum(float(np.polyval(top, z * z)) / bottom / df**n for n, (top, bottom) in enumerate(terms, 1))

@@ -18,6 +18,7 @@ log = logging.getLogger("methylfill")
 log.addHandler(logging.NullHandler())
 
 _on_terminal: ContextVar[bool] = ContextVar("on_terminal", default=False)
+_quiet: ContextVar[bool] = ContextVar("quiet", default=False)
 _bars: ContextVar[Progress | None] = ContextVar("bars", default=None)
 
 
@@ -37,8 +38,18 @@ def show() -> Iterator[None]:
 
 
 @contextmanager
+def quiet() -> Iterator[None]:
+    """Hide the steps inside this block, which an outer step repeats many times."""
+    with _quiet.set(True):
+        yield
+
+
+@contextmanager
 def step(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Announce a piece of work. Call what it yields with each amount done, from any thread."""
+    if _quiet.get():
+        yield lambda amount: None
+        return
     if not _on_terminal.get():
         yield _log_lines(printable(description), total)
         return

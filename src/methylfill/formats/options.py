@@ -11,6 +11,8 @@ LAYERS = ("betas", "measured", "harmonised", "source", "error", "lower", "upper"
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(OptionGroup):
+    title = "Reading the data"
+
     samples: Path | None = option(None, "Sample sheet: sample_id, and any of platform, age and sex.")
     ignore_extra_samples: bool = option(False, "Allow the sample sheet to list samples that the data do not have.")
     values: str = option(
@@ -60,6 +62,8 @@ class ReadOptions(OptionGroup):
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions(OptionGroup):
+    title = "What to write"
+
     layer: str = option(
         "betas",
         "What to write: the values; only the measured ones; the values corrected through bridge samples; where each "

@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from methylfill.core.errors import MethylfillError
+from methylfill.formats.writing.write import companion_of
 from methylfill.stages.stage import Destination, Output
 
 LIST_FILE = ".methylfill-files.json"
@@ -65,7 +66,8 @@ def written_earlier(destination: Destination, folder: Path) -> set[Path]:
             return is_result and output.kind == "matrix" and any(_is_table_of(path, matrix) for matrix in matrices)
         return is_result
 
-    return {path for output, paths in found.items() for path in paths if is_ours(output, path)}
+    ours = {path for output, paths in found.items() for path in paths if is_ours(output, path)}
+    return ours | set(filter(Path.is_file, map(companion_of, ours)))
 
 
 def _is_table_of(table: Path, matrix: Path) -> bool:

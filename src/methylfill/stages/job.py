@@ -1,7 +1,7 @@
 """One call of a stage: what it was given, and what it has made so far. Cheap to import."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -80,7 +80,7 @@ class Job:
         if self._quality is None:
             self._quality = check_quality(self.dataset)
             self.dataset = self._quality.dataset
-        return self._quality
+        return replace(self._quality, dataset=self.dataset)  # Later steps add to its record.
 
     def with_findings(self) -> Dataset | None:
         """The dataset, if the stage has one, with any findings of QC among its notices."""
@@ -88,7 +88,7 @@ class Job:
             return getattr(self, "dataset", None)
         from methylfill.qc.findings import with_findings
 
-        return with_findings(self._quality)
+        return with_findings(self.quality())
 
     def keep(self, output: Output, value: Any) -> None:
         """Hand over an output, to be written or returned once the work has succeeded."""

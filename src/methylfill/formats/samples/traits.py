@@ -22,6 +22,8 @@ _WHOSE = r"((chronological|chron|donor|subject|patient|participant|host|sample) 
 AGE_NAME = re.compile(rf"{_WHOSE}age( ?at ?(sampling|(sample )?collection|draw|blood draw|visit))?( ?in)?( ?{_UNIT})?")
 UNIT_NAME = re.compile(rf"{_WHOSE}age ?(units?|scale|uom|measure|in)|units? (of |for )?age")
 AGE = re.compile(rf"(?P<number>-?\d+([.,]\d*)?(e[+-]?\d+)?|[.,]\d+)\s*{_UNIT}?( old)?")
+NOT_STATED = r"(?i)^(|[-?.]+|#?n/?a|nan|null|unk|unknown|missing|not (available|known|recorded|reported))$"
+PERSON = re.compile(r"(person|subject|individual|donor|patient|participant)( ?(id|no|number))?|pair")
 OLDEST = 150
 # The likeliest first.
 TRAIT_NAMES = {
@@ -34,6 +36,12 @@ TRAIT_NAMES = {
 def words(name: str) -> str:
     """GEOquery appends the channel to each characteristic, as in `gender:ch1`."""
     return re.sub(r"[\W_]+", " ", _plain(name)).strip().removesuffix(" ch1")
+
+
+def stated(column: pl.Series) -> pl.Series:
+    """As text, with null for every way of saying that the value is not known."""
+    text = column.cast(pl.String).str.strip_chars()
+    return text.set(text.str.contains(NOT_STATED).fill_null(False), None)
 
 
 def _plain(text: str) -> str:
