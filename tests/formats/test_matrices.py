@@ -347,8 +347,6 @@ FAULTS = {
     "cut parquet": (FRAME.to_parquet()[:-20], "Parquet file cannot be read"),
     "cut series": (SERIES.replace("!series_matrix_table_end", ""), "cut off"),
     "series without rows": (SERIES.split("cg00000029")[0] + "!series_matrix_table_end\n", "supplementary files"),
-    "idat": (b"IDAT\x03\0\0\0", "sesame .* or minfi"),
-    "gzipped idat": (gzip.compress(b"IDAT\x03\0\0\0"), "sesame .* or minfi"),
     "rds": (gzip.compress(b"X\n\0\0\0\x03"), "R data file"),
     "zip": (b"PK\x03\x04" + bytes(40), "zip archive"),
     "binary": (bytes(range(256)), "not a text table"),
@@ -370,7 +368,7 @@ def test_paths_that_hold_no_data(read, save, tmp_path):
         read(tmp_path / "pipe")
     with pytest.raises(MethylfillError, match="no file of methylation values"):
         read(save("sample_id,age\na,3\n", "sheets/samples.csv").parent)
-    with pytest.raises(MethylfillError, match="sesame"):
+    with pytest.raises(MethylfillError, match="its other colour"):
         read(save(b"IDAT\x03", "raw/a_Grn.idat").parent)
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 import polars as pl
 
 from methylfill.annotation import columns, pins
+from methylfill.annotation.addresses import standard_addresses
 from methylfill.annotation.download import REMEDY, DownloadError, download, is_remote, local_path
 from methylfill.annotation.islands import Islands, build_of, read_islands
 from methylfill.annotation.options import GenomeOptions
@@ -65,6 +66,19 @@ class Store:
             self.may_download,
         )
         return entry and Annotation(entry[0], build, "zhou", entry[1])
+
+    def addresses(self, platform: Platform) -> pl.DataFrame | None:
+        """A mirror on this machine serves these beside --annotation too, since that may have positions only."""
+
+        def make(scratch: Path) -> Entry:
+            paths = self._zhou_files(platform, platform.builds[0], scratch)
+            probes = standard_addresses(join_zhou_pair(*paths))
+            assert probes is not None
+            return probes, [describe(path) for path in paths]
+
+        stem = f"{platform.name}.addresses.{pins.ZHOU_RELEASE}"
+        entry = self._entry(stem, make, self.may_download or self.has_local_mirror)
+        return entry[0] if entry else None
 
     def islands(self, build: str) -> Islands | None:
         entry = self._entry(f"islands.{build}", lambda scratch: self._islands(build, scratch), self.may_download)
@@ -118,11 +132,15 @@ class Store:
                 raise
             logging.getLogger("methylfill").warning(f"{fault} The download is not kept: set XDG_CACHE_HOME to keep it.")
 
-    def _probes(self, platform: Platform, build: str, scratch: Path) -> Entry:
+    def _zhou_files(self, platform: Platform, build: str, scratch: Path) -> list[Path]:
         source = f"{self.mirror}/zhou" if self.mirror else pins.ZHOU_URL
         paths = [scratch / f"{platform.table}.{kind}.tsv.gz" for kind in ("ordering", f"{build}.coord")]
         for path in paths:
             download([f"{source}/{platform.table}/{path.name}"], path, pins.ZHOU_SHA256[path.name])
+        return paths
+
+    def _probes(self, platform: Platform, build: str, scratch: Path) -> Entry:
+        paths = self._zhou_files(platform, build, scratch)
         table, _ = columns.standardise(join_zhou_pair(*paths), paths[1], build)
         return one_row_each(table, paths[1], strict=False), [describe(path) for path in paths]
 

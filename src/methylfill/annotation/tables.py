@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,6 +21,8 @@ from methylfill.core.record import FileRecord
 from methylfill.formats.containers import PARQUET, unwrap
 from methylfill.formats.small_tables import read_table
 from methylfill.text.input_file import InputFile
+
+type Useful = Callable[[list[str]], list[str]]  # Picks the columns to read.
 
 HEADING_LINES = 100
 NO_DATA = r"^(#|track\b|browser\b|$)"
@@ -62,7 +65,7 @@ def _read_annotation(path: Path, build: str | None, version: object) -> Annotati
     raw, paths = read_columns(path), [path]
     header = {columns.plain(name) for name in raw.columns}
     if header in ZHOU_HALVES:
-        paths = _zhou_pair(path, build)
+        paths = zhou_pair(path, build)
         raw = join_zhou_pair(*paths)
     table, convention = columns.standardise(raw, path, build)
     stated = None
@@ -78,14 +81,12 @@ def _read_annotation(path: Path, build: str | None, version: object) -> Annotati
     )
 
 
-def read_columns(path: Path) -> pl.DataFrame:
+def read_columns(path: Path, useful: Useful = columns.useful) -> pl.DataFrame:
     """The columns that may matter. A clean file takes one Polars call; `read_table` copes with the rest."""
     source = unwrap(InputFile(path))
     with suppress(pl.exceptions.PolarsError, OSError):
         if source.head.startswith(PARQUET):
-            return (
-                pl.scan_parquet(path, glob=False).select(columns.useful(list(pl.read_parquet_schema(path)))).collect()
-            )
+            return pl.scan_parquet(path, glob=False).select(useful(list(pl.read_parquet_schema(path)))).collect()
         if source.head.startswith(b"probe_id\tchrom\tpos") and source.content is None and b"\n" in source.head:
             types = {"pos": pl.Int32}
             return pl.read_csv(
@@ -94,7 +95,7 @@ def read_columns(path: Path) -> pl.DataFrame:
     lines = first_lines(source)
     for number, line in enumerate(lines, 1):
         if line.startswith(("IlmnID,Name,", "IlmnID\tName\t")):
-            return _read_manifest(source, number, line)
+            return _read_manifest(source, number, line, useful)
     if re.match(BED_LINE, next((line for line in lines if not re.match(NO_DATA, line)), "")):
         return read_bed(path, BED_COLUMNS)
     return read_table(source, header=columns.HEADER_CELL)
@@ -107,11 +108,11 @@ def first_lines(source: InputFile) -> list[str]:
         return [line.strip() for line in islice(lines, HEADING_LINES)]
 
 
-def _read_manifest(source: InputFile, header_line: int, header: str) -> pl.DataFrame:
+def _read_manifest(source: InputFile, header_line: int, header: str, useful: Useful) -> pl.DataFrame:
     """Block by block, since a manifest has half a gigabyte of sequences that are not needed."""
     separator = header[len("IlmnID")]
     options: dict[str, Any] = {"separator": separator, "infer_schema": False, "truncate_ragged_lines": True}
-    wanted = columns.useful(header.split(separator))
+    wanted = useful(header.split(separator))
     try:
         blocks = [
             pl.read_csv(f"{header}\n".encode() + block, columns=wanted, encoding="utf8-lossy", **options)
@@ -139,7 +140,7 @@ def read_bed(path: Path, names: tuple[str, ...]) -> pl.DataFrame:
     return lines.str.split_exact("\t", len(names) - 1).struct.rename_fields(names).struct.unnest()
 
 
-def _zhou_pair(path: Path, build: str | None) -> list[Path]:
+def zhou_pair(path: Path, build: str | None) -> list[Path]:
     """The Zhou lab keeps ids and positions in two files. Either names the pair."""
     named = re.fullmatch(ZHOU_PAIR, path.name)
     beside = sorted(other for other in path.parent.iterdir() if named and other.name.startswith(f"{named[1]}."))
@@ -161,7 +162,7 @@ def join_zhou_pair(ordering: Path, coordinates: Path) -> pl.DataFrame:
             f"{coordinates}: it has {places.height:,} rows and {ordering.name} has {ids.height:,}, but the two are "
             "matched by row. Take both from one release."
         )
-    return places.with_columns(ids[:, 0])
+    return places.with_columns(ids)
 
 
 def _on_one_build(table: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, str | None]:

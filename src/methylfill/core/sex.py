@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from methylfill.core.array_qc import INTENSITY_SEX
 from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Floats, Ints, Mask, sample_blocks
 from methylfill.core.numerics import Doubles
@@ -39,11 +40,22 @@ def sample_sex(dataset: Dataset, sites: Sites) -> Ints:
 
 
 def stated_sex(dataset: Dataset) -> Ints:
-    stated = dataset.samples["sex"] if "sex" in dataset.samples.columns else [None] * dataset.shape[0]
+    return _coded(dataset, "sex")
+
+
+def _coded(dataset: Dataset, column: str) -> Ints:
+    stated = dataset.samples[column] if column in dataset.samples.columns else [None] * dataset.shape[0]
     return np.array([{"F": FEMALE, "M": MALE}.get(sex or "", UNKNOWN) for sex in stated], np.int8)
 
 
 def infer_sex(dataset: Dataset, sites: Sites) -> Ints:
+    """From the data alone. Where an array's intensities and its betas disagree, the sex stays unknown."""
+    by_betas, by_intensities = _sex_from_betas(dataset, sites), _coded(dataset, INTENSITY_SEX)
+    agreed = (by_betas == UNKNOWN) | (by_intensities == UNKNOWN) | (by_betas == by_intensities)
+    return np.where(agreed, np.maximum(by_betas, by_intensities), UNKNOWN).astype(np.int8)
+
+
+def _sex_from_betas(dataset: Dataset, sites: Sites) -> Ints:
     """From measured values alone. The other samples play a part only where the matrix has few chrX CpGs."""
     if np.count_nonzero(sites.on_x) < FEWEST_X_IN_COHORT:
         return np.zeros(dataset.shape[0], np.int8)

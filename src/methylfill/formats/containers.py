@@ -11,7 +11,6 @@ PARQUET, HDF5 = b"PAR1", b"\x89HDF\r\n\x1a\n"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FROM_R = "this is an R data file. In R, save the matrix with write.csv(betas, 'betas.csv')."
 REFUSED = {
-    b"IDAT": "this is a raw IDAT file. Turn it into betas first, with sesame (openSesame) or minfi (getBeta).",
     b"BAM\x01": "this is a BAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
     b"CRAM": "this is a CRAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
     b"X\n\0\0": FROM_R,
@@ -51,5 +50,5 @@ def unwrap[F: InputFile](source: F, marker: str = MATRIX_CELL) -> F:
         if source.magic.startswith(magic):
             raise source.error(message)
     if source.magic[257:262] == b"ustar":
-        raise source.error("this is a tar archive. Unpack it, and give the folder.")
+        raise source.error("this is a tar archive. Give it as an input of its own, or unpack it.")
     return _worksheet(source, marker) if source.magic.startswith(WORKBOOKS) else source

@@ -22,7 +22,7 @@ _PACKED = r"(\.(gz|bgz|bz2|xz|zst))?$"
 NEVER_DATA = re.compile(
     r"(\.([sb]am|cram|[bc]r?ai|csi|tbi|f(ast)?[aq]|fai|[vb]cf|bw|bigwig|bpm|sdf|jpe?g|png|tiff?|svg|pdf|html?|xml|json"
     r"|ya?ml|md5?|log|py|r|rmd|sh|nf|ipynb|npz|docx?|pptx?|bak|orig)|~"
-    r"|(?<!CpG)(?<!CX)_report\.txt|(_summary|M-bias|\.mbias|stats?)\.txt)" + _PACKED,
+    r"|^GPL\d+_.*|(?<!CpG)(?<!CX)_report\.txt|(_summary|M-bias|\.mbias|stats?)\.txt)" + _PACKED,
     re.IGNORECASE,
 )
 # A fault in a file of such a name is an error, since skipping it would lose a sample.
@@ -31,6 +31,8 @@ DATA_NAME = re.compile(
     r"|cgmap|counts|meth|sym|idat))" + _PACKED,
     re.IGNORECASE,
 )
+MANIFEST = re.compile(rb"AddressA_ID|\taddress_A\t|\tM\tU\tcol\b")
+GEO_SAMPLE = re.compile(r"GSM\d+")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,9 @@ def _format_if_data(file: DataFile, options: ReadOptions) -> Format | None:
         known = binary_format_of(file, options)
         if known is None and not _has_only_comments(file):
             known = format_of(file, options)
-        return known if known and known.reader.holds_values(file) else None
+        if known is None or (known.is_text and MANIFEST.search(file.head[:8192])):
+            return None
+        return known if known.reader.holds_values(file) else None
     except MethylfillError:
         if named_as_data:
             raise
@@ -111,6 +115,9 @@ def _choose(paths: list[Path], names: Mapping[Path, str], options: ReadOptions) 
         file = DataFile(path, names.get(path.absolute()))
         if known := _format_if_data(file, options):
             (found[known] if known.reader.choose else alone).append(file)
-    return alone + [
-        file for known, files in found.items() if known.reader.choose for file in known.reader.choose(files, options)
+    together = [
+        file for known, files in found.items() if (choose := known.reader.choose) for file in choose(files, options)
     ]
+    # GEO often has a sample's processed table beside its raw files.
+    raw = {named[0] for file in together if (named := GEO_SAMPLE.match(file.file_name))}
+    return [file for file in alone if not ((named := GEO_SAMPLE.match(file.file_name)) and named[0] in raw)] + together

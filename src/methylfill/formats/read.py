@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +14,7 @@ import polars as pl
 from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.phrases import listing
+from methylfill.formats.archives import is_archive, unpacked
 from methylfill.formats.containers import unwrap
 from methylfill.formats.folders import search_folder
 from methylfill.formats.h5ad.anndata import read_anndata
@@ -21,7 +22,7 @@ from methylfill.formats.matrices.columns import BETA
 from methylfill.formats.matrices.frames import read_frame
 from methylfill.formats.naming import read_names, sample_name
 from methylfill.formats.options import ReadOptions
-from methylfill.formats.reader import DataFile, ManifestLookup, Reading
+from methylfill.formats.reader import DataFile, ManifestLookup, Reading, no_manifests
 from methylfill.formats.registry import format_of
 
 MOST_LISTED = 200
@@ -68,20 +69,22 @@ def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
     return _name_lone_samples(datasets, origins)
 
 
-def read_inputs(paths: Sequence[Path], options: ReadOptions, manifest: ManifestLookup | None = None) -> list[Dataset]:
-    """A dataset for each matrix, and one for each run of sequencing files. Folders are searched."""
+def read_inputs(paths: Sequence[Path], options: ReadOptions, manifests: ManifestLookup = no_manifests) -> list[Dataset]:
+    """A dataset for each matrix, run of sequencing files and platform of IDATs. Folders and archives are searched."""
     names, sources, passed_over = read_names(options.names), [], []
-    for path in paths:
-        if path.is_dir():
-            contents = search_folder(path, names, options)
+    with _room_to_work(), ExitStack() as archives:
+        for path in paths:
+            file = DataFile(path, names.get(path.absolute()))
+            if not path.is_dir() and not is_archive(file):
+                sources.append(file)
+                continue
+            folder = path if path.is_dir() else archives.enter_context(unpacked(file))
+            contents = search_folder(folder, names, options)
             sources += contents.chosen
-            passed_over += [other.relative_to(path).as_posix() + "/" * other.is_dir() for other in contents.passed_over]
-        else:
-            sources.append(DataFile(path, names.get(path.absolute())))
-    if not sources:
-        raise MethylfillError("There is nothing to read. Give at least one file or folder.")
-    with _room_to_work():
-        datasets = _read(sources, Reading(options, manifest))
+            passed_over += [f"{other.relative_to(folder)}{'/' * other.is_dir()}" for other in contents.passed_over]
+        if not sources:
+            raise MethylfillError("There is nothing to read. Give at least one file or folder.")
+        datasets = _read(sources, Reading(options, manifests))
     if passed_over:
         message = (
             "Passed over in the folder, as holding no methylation values, being an earlier result or repeating a "

@@ -1,6 +1,6 @@
 """What a format gives the registry in order to be read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,8 +12,21 @@ from methylfill.formats.options import ReadOptions
 from methylfill.text.input_file import InputFile
 from methylfill.text.layout import TableLayout, find_layout
 
-# From a platform's name to its table of `probe_id`, bead addresses `M` and `U`, and `channel`.
-type ManifestLookup = Callable[[str], pl.DataFrame]
+
+@dataclass(frozen=True, eq=False)
+class Manifest:
+    """`probes` has `probe_id`, the bead addresses `M` (null for type II) and `U`, `channel` (G or R) and `chrom`."""
+
+    name: str
+    probes: pl.DataFrame
+
+
+# From the number of addresses in a scan, and its platform if that is known, to the manifests that it may need.
+type ManifestLookup = Callable[[int, str | None], Iterable[Manifest]]
+
+
+def no_manifests(addresses: int, platform: str | None) -> Iterable[Manifest]:
+    return ()
 
 
 @dataclass(frozen=True)
@@ -30,7 +43,7 @@ class Reading:
     """What a reader may need beside its files."""
 
     options: ReadOptions
-    manifest: ManifestLookup | None = None  # Manifests belong to a higher floor, so the stage hands them in.
+    manifests: ManifestLookup = no_manifests  # Manifests belong to a higher floor, so the stage hands them in.
 
 
 type ReadFiles = Callable[[Sequence[DataFile], Reading], list[Dataset]]

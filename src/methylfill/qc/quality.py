@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from methylfill.core import progress
+from methylfill.core.array_qc import ARRAY_QC, mostly_undetected
 from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.gaps import Gaps, find_gaps
 from methylfill.core.grid import Ints, Mask
@@ -56,7 +57,7 @@ def check_quality(dataset: Dataset) -> Quality:
         for listing in listings:
             masked[listing.samples] = listing.masked if len(listing.samples) > 1 else 0
         flags = {
-            "failed": _failed(lost, gaps.groups),
+            "failed": _failed(lost, gaps.groups) | mostly_undetected(dataset.samples),
             "flat": _flat(values, gaps.groups),
             "sex_mismatch": (stated != inferred) & (stated > 0) & (inferred > 0),
         }
@@ -71,8 +72,9 @@ def check_quality(dataset: Dataset) -> Quality:
             sex_stated=pl.Series(LETTERS).gather(stated),
             sex_inferred=pl.Series(LETTERS).gather(inferred),
             **flags,
+            **{name: dataset.samples[name] for name in ARRAY_QC if name in dataset.samples.columns},
         )
-        tests = associations(dataset.samples, gaps.groups, lost)
+        tests = associations(dataset.samples.drop(ARRAY_QC, strict=False), gaps.groups, lost)
     return Quality(dataset, sites, gaps, missing, values, listings, samples, tests)
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from methylfill.annotation.annotate import annotate
+from methylfill.annotation.manifests import find_manifests
 from methylfill.annotation.options import GenomeOptions
 from methylfill.annotation.renames import NEWER, OLDER
 from methylfill.annotation.store import Preparing, Store
@@ -45,7 +47,8 @@ def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, gen
         store.islands(genome.build)
     resources = set()
     if inputs:
-        parts = [_without_values(part, number) for number, part in enumerate(read_inputs(inputs, reading))]
+        read = read_inputs(inputs, reading, partial(find_manifests, options))
+        parts = [_without_values(part, number) for number, part in enumerate(read)]
         dataset = annotate(assemble(parts, ReadOptions(), options), options)
         resources = worth_downloading(dataset, _clocks_for({evident_species(dataset)}), ClockOptions())
     species = {MOUSE if platform.name == "mm285" else HUMAN for platform in platforms}
@@ -67,6 +70,7 @@ def _fetch_platform(platform: Platform, store: Store, build: str | None, require
             raise MethylfillError(
                 f"The annotation of {name} is not at hand, and nothing is downloaded under --offline or --annotation."
             )
+    store.addresses(platform)
     store.islands(build)
 
 

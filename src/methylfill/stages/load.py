@@ -1,10 +1,12 @@
 """The one loader: any supported inputs, on disk or in memory, to one dataset."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from methylfill.annotation.manifests import find_manifests
 from methylfill.annotation.options import GenomeOptions
 from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
@@ -33,7 +35,7 @@ def load(
     parts: list[Dataset] = []
     for are_files, items in groupby(inputs, lambda item: isinstance(item, Path)):
         if are_files:
-            parts += read_inputs(list(items), reading)
+            parts += read_inputs(list(items), reading, partial(find_manifests, genome))
         else:
             parts += [item if isinstance(item, Dataset) else from_memory(item, reading) for item in items]
     if not parts:

@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -84,28 +84,35 @@ class InputFile:
                 f"the file is cut off or damaged ({fault}). Download or copy it again.", self._last_line()
             ) from fault
 
-    def _last_line(self) -> int:
-        """The line at which a damaged file stops being readable."""
-        line = 1
-        with self._decompressed() as stream:
-            try:
-                while data := stream.read(io.DEFAULT_BUFFER_SIZE):
-                    line += data.count(b"\n")
-            except Exception:
-                return line
-        return line
+    def _last_line(self) -> int | None:
+        """The line at which a damaged file stops being readable. A binary file has none."""
+        line = 0
+        with self._decompressed() as stream, suppress(Exception):
+            while data := stream.read(4096):
+                if b"\0\0\0" in data:
+                    return None
+                line = max(line, 1) + data.count(b"\n")
+        return line or None
+
+    def read_bytes(self, most: int) -> bytes:
+        """The first so many, after decompression."""
+        with self._decompressed() as stream, self._reading():
+            # In blocks, since one large request takes its memory at once, whatever the file holds.
+            blocks = []
+            while most and (block := stream.read(min(most, HEAD_BYTES))):
+                blocks.append(block)
+                most -= len(block)
+            return b"".join(blocks)
 
     @cached_property
     def magic(self) -> bytes:
-        """Enough of the start, after decompression, to tell a binary format. Thousands of these may be kept."""
-        with self._decompressed() as stream, self._reading():
-            return stream.read(MAGIC_BYTES)
+        """Enough of the start to tell a binary format. Thousands of these may be kept."""
+        return self.read_bytes(MAGIC_BYTES)
 
     @cached_property
     def head(self) -> bytes:
         """The first bytes after decompression."""
-        with self._decompressed() as stream, self._reading():
-            head = stream.read(HEAD_BYTES)
+        head = self.read_bytes(HEAD_BYTES)
         if not head.strip():
             raise self.error("the file is empty. Check the step that made it.")
         return head

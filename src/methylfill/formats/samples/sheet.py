@@ -29,15 +29,27 @@ def _as_r_would(name: str) -> str:
     return re.sub(r"^X(?=[\d._])", "", re.sub(r"\W", ".", unicodedata.normalize("NFKC", name).strip()))
 
 
+def _as_accession(name: str) -> str:
+    """GEO names a sample's files by its accession, and then by what the authors called them."""
+    return re.sub(r"^(GSM\d+)_.*", r"\1", name)
+
+
+def _without_accession(name: str) -> str:
+    return re.sub(r"^GSM\d+_", "", name)
+
+
 def match_names(samples: Sequence[str], listed: Sequence[str | None]) -> dict[str, int]:
-    """Each sample's row: by the same name, or else by a mangled one that fits no other sample or row."""
+    """Each sample's row: by the same name, or else by another form of it that fits no other sample or row."""
     rows = {name: row for row, name in enumerate(listed) if name is not None}
     matched = {name: rows[name] for name in samples if name in rows}
-    spare = [(_as_r_would(name), row) for name, row in rows.items() if name not in matched]
-    wanted = [(_as_r_would(name), name) for name in samples if name not in matched]
-    times, found = Counter(key for key, _ in spare), dict(spare)
-    asked = Counter(key for key, _ in wanted)
-    return matched | {name: found[key] for key, name in wanted if times[key] == asked[key] == 1}
+    for form in (str, _as_accession, _without_accession):
+        used = set(matched.values())
+        spare = [(_as_r_would(name), row) for name, row in rows.items() if row not in used]
+        wanted = [(_as_r_would(form(name)), name) for name in samples if name not in matched]
+        times, found = Counter(key for key, _ in spare), dict(spare)
+        asked = Counter(key for key, _ in wanted)
+        matched |= {name: found[key] for key, name in wanted if times[key] == asked[key] == 1}
+    return matched
 
 
 def _name_columns(table: pl.DataFrame) -> list[pl.Series]:

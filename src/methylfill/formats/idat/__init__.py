@@ -1,0 +1,1 @@
+"""Illumina's raw intensities, and their preprocessing into betas."""
