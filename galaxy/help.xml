@@ -47,6 +47,23 @@ tools do better when they know this.
 Sequencing data carry their own positions. For their islands, choose the genome build.
     ]]></token>
 
+    <token name="@ASSOCIATE_HELP@"><![CDATA[
+**What it does**
+
+Finds the CpGs that go with a trait, such as a diagnosis or age. An ordinary test on a filled table finds many false
+hits, because filled values vary less than measured ones. This test stays valid whatever is missing or was filled.
+
+Give your data or the *Filled matrix*, a sample sheet, and the name of the sheet's column to test.
+
+**Results**
+
+- *Tests of CpGs* has a row for each CpG, with the ``effect``, its standard error ``se``, the p-value ``p`` and the
+  false discovery rate ``q``. A CpG that cannot be tested has a reason instead.
+- *Summary and warnings*: read the warnings before you use the results.
+
+For Manhattan and Q-Q plots, give the table to **methylfill report**.
+    ]]></token>
+
     <token name="@CLOCKS_HELP@"><![CDATA[
 **What it does**
 

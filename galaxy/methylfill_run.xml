@@ -17,6 +17,9 @@
         <expand macro="run_form"/>
     </inputs>
     <outputs>
+        <data name="cpg_tests" format="tsv" from_work_dir="results/cpg_tests.tsv" label="Tests of CpGs (${tool.name} on ${on_string})">
+            <filter>trait</filter>
+        </data>
         <data name="scores" format="tsv" from_work_dir="results/clocks.tsv" label="Clock scores (${tool.name} on ${on_string})"/>
         <collection name="ages" type="list" label="Age acceleration and accuracy (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;age_.+)\.tsv$" directory="results" format="tsv"/>

@@ -470,6 +470,26 @@
             --clocks '$clocks_choice.clocks_some'
         #end if
     </token>
+    <xml name="trait">
+        <param argument="--trait" type="text" optional="true" label="Trait to test each CpG against" help="The name of a column of the sample sheet, which holds numbers or groups.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <token name="@TRAIT_ARGUMENTS@">
+        #if str($trait)
+            --trait=#echo shlex.quote(str($trait))#
+        #end if
+    </token>
+    <xml name="covariates">
+        <param argument="--covariates" type="text" optional="true" label="Columns to adjust for" help="Names of columns of the sample sheet, separated by commas, such as age,sex.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <token name="@COVARIATES_ARGUMENTS@">
+        #if str($covariates)
+            --covariates=#echo shlex.quote(str($covariates))#
+        #end if
+    </token>
     <xml name="tsv">
         <param argument="--tsv" type="boolean" truevalue="--tsv" falsevalue="--no-tsv" checked="true" label="Also write the filled matrix as a table" help="The h5ad file always holds it, with each value's source and error."/>
     </xml>
@@ -705,6 +725,52 @@
         $filling.self_check
         --seed '$filling.seed'
     </token>
+    <xml name="scale">
+        <param argument="--scale" type="select" label="Scale of the tests" help="Effects in beta values are the easier to read.">
+            <option value="beta" selected="true">Beta values</option>
+            <option value="m">M-values</option>
+        </param>
+    </xml>
+    <xml name="baseline">
+        <param argument="--baseline" type="text" optional="true" label="Group to compare the others with" help="The trait's level that the others are compared with. Default: one named like control, or the first.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <xml name="categorical">
+        <param argument="--categorical" type="text" optional="true" label="Columns whose numbers name groups" help="Columns whose numbers name levels, such as study sites, comma-separated.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <xml name="person">
+        <param argument="--person" type="text" optional="true" label="Column that names the person" help="The column that says which samples are of one person, or none. Default: any column named like person, subject, donor or pair.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <xml name="adjust_platform">
+        <param argument="--adjust-platform" type="boolean" truevalue="--adjust-platform" falsevalue="--no-adjust-platform" checked="true" label="Adjust for the platform" help="Adjust for the platform, as for a covariate."/>
+    </xml>
+    <xml name="testing">
+        <section name="testing" title="More on testing CpGs">
+            <expand macro="scale"/>
+            <expand macro="baseline"/>
+            <expand macro="categorical"/>
+            <expand macro="person"/>
+            <expand macro="adjust_platform"/>
+        </section>
+    </xml>
+    <token name="@TESTING_ARGUMENTS@">
+        --scale '$testing.scale'
+        #if str($testing.baseline)
+            --baseline=#echo shlex.quote(str($testing.baseline))#
+        #end if
+        #if str($testing.categorical)
+            --categorical=#echo shlex.quote(str($testing.categorical))#
+        #end if
+        #if str($testing.person)
+            --person=#echo shlex.quote(str($testing.person))#
+        #end if
+        $testing.adjust_platform
+    </token>
     <xml name="coefficients">
         <param argument="--coefficients" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own clock" help="A table of probe_id and weight, with a row named intercept. It is scored beside the others."/>
     </xml>
@@ -770,8 +836,18 @@
             <option value="rows">Rows</option>
         </param>
     </xml>
+    <xml name="zeros">
+        <param argument="--zeros" type="select" label="Zeros" help="What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the file is refused.">
+            <option value="auto" selected="true">auto</option>
+            <option value="missing">missing</option>
+            <option value="measured">measured</option>
+        </param>
+    </xml>
     <xml name="detection_p">
-        <param argument="--detection-p" type="float" value="0.01" min="0" max="1" label="Largest detection p-value" help="Where a file has detection p-values, a value with a larger one is missing."/>
+        <param argument="--detection-p" type="float" min="0" max="1" optional="true" label="Largest detection p-value" help="A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values."/>
+    </xml>
+    <xml name="detection_p_values">
+        <param argument="--detection-p-values" type="data" format="@TABLE_FORMATS@" optional="true" label="Detection p values" help="Detection p-values as a matrix of their own, such as that of minfi's detectionP."/>
     </xml>
     <xml name="min_depth">
         <param argument="--min-depth" type="integer" value="5" min="1" label="Fewest reads" help="Sequencing: a site with fewer reads, on both strands together, is missing."/>
@@ -791,13 +867,18 @@
             <expand macro="ignore_extra_samples"/>
             <expand macro="values"/>
             <expand macro="samples_in"/>
+            <expand macro="zeros"/>
             <expand macro="detection_p"/>
+            <expand macro="detection_p_values"/>
             <expand macro="min_depth"/>
             <expand macro="coordinates"/>
             <expand macro="fasta"/>
         </section>
     </xml>
     <token name="@READING_LINKS@">
+        #if $reading.detection_p_values
+            $link($reading.detection_p_values, 'detection_p_values')
+        #end if
         #if $reading.fasta
             $link($reading.fasta, 'fasta')
         #end if
@@ -806,7 +887,13 @@
         $reading.ignore_extra_samples
         --values '$reading.values'
         --samples-in '$reading.samples_in'
-        --detection-p '$reading.detection_p'
+        --zeros '$reading.zeros'
+        #if str($reading.detection_p)
+            --detection-p '$reading.detection_p'
+        #end if
+        #if $reading.detection_p_values
+            --detection-p-values 'detection_p_values.${reading.detection_p_values.ext}'
+        #end if
         --min-depth '$reading.min_depth'
         --coordinates '$reading.coordinates'
         #if $reading.fasta
@@ -861,8 +948,11 @@
         <expand macro="method"/>
         <expand macro="reference"/>
         <expand macro="clocks"/>
+        <expand macro="trait"/>
+        <expand macro="covariates"/>
         <expand macro="writing"/>
         <expand macro="filling"/>
+        <expand macro="testing"/>
         <expand macro="scoring"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -881,6 +971,7 @@
     <token name="@RUN_FORM_ARGUMENTS@">
         @WRITING_ARGUMENTS@
         @FILLING_ARGUMENTS@
+        @TESTING_ARGUMENTS@
         @SCORING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
@@ -892,6 +983,8 @@
         @METHOD_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
         @CLOCKS_ARGUMENTS@
+        @TRAIT_ARGUMENTS@
+        @COVARIATES_ARGUMENTS@
     </token>
     <xml name="method_settings_2">
         <when value="boost"/>
@@ -1395,6 +1488,34 @@
         @METHOD_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
     </token>
+    <xml name="associate_form">
+        <expand macro="samples"/>
+        <expand macro="trait"/>
+        <expand macro="covariates"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="testing"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions_2"/>
+    </xml>
+    <token name="@ASSOCIATE_FORM_LINKS@">
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_2@
+    </token>
+    <token name="@ASSOCIATE_FORM_ARGUMENTS@">
+        @TESTING_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
+        @SAMPLES_ARGUMENTS@
+        @TRAIT_ARGUMENTS@
+        @COVARIATES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+    </token>
     <token name="@COEFFICIENTS_LINKS@">
         #if $coefficients
             $link($coefficients, 'coefficients')
@@ -1644,6 +1765,19 @@
             --clock-scores 'clock_scores.${clock_scores.ext}'
         #end if
     </token>
+    <xml name="cpg_tests">
+        <param argument="--cpg-tests" type="data" format="@TABLE_FORMATS@" optional="true" label="Tests of CpGs" help="The table from 'methylfill associate', to show in the report."/>
+    </xml>
+    <token name="@CPG_TESTS_LINKS@">
+        #if $cpg_tests
+            $link($cpg_tests, 'cpg_tests')
+        #end if
+    </token>
+    <token name="@CPG_TESTS_ARGUMENTS@">
+        #if $cpg_tests
+            --cpg-tests 'cpg_tests.${cpg_tests.ext}'
+        #end if
+    </token>
     <xml name="positions_3">
         <section name="positions" title="More on the genome">
             <expand macro="annotation"/>
@@ -1688,12 +1822,14 @@
     </token>
     <xml name="report_form">
         <expand macro="clock_scores"/>
+        <expand macro="cpg_tests"/>
         <expand macro="samples"/>
         <expand macro="reading"/>
         <expand macro="positions_3"/>
     </xml>
     <token name="@REPORT_FORM_LINKS@">
         @CLOCK_SCORES_LINKS@
+        @CPG_TESTS_LINKS@
         @SAMPLES_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_3@
@@ -1702,6 +1838,7 @@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_3@
         @CLOCK_SCORES_ARGUMENTS@
+        @CPG_TESTS_ARGUMENTS@
         @SAMPLES_ARGUMENTS@
     </token>
     <xml name="methods">
@@ -2129,7 +2266,9 @@
             <expand macro="ignore_extra_samples"/>
             <expand macro="values"/>
             <expand macro="samples_in"/>
+            <expand macro="zeros"/>
             <expand macro="detection_p"/>
+            <expand macro="detection_p_values"/>
             <expand macro="min_depth"/>
             <expand macro="coordinates"/>
             <expand macro="fasta"/>
@@ -2138,6 +2277,9 @@
     <token name="@READING_LINKS_2@">
         #if $reading.samples
             $link($reading.samples, 'samples')
+        #end if
+        #if $reading.detection_p_values
+            $link($reading.detection_p_values, 'detection_p_values')
         #end if
         #if $reading.fasta
             $link($reading.fasta, 'fasta')
@@ -2150,7 +2292,13 @@
         $reading.ignore_extra_samples
         --values '$reading.values'
         --samples-in '$reading.samples_in'
-        --detection-p '$reading.detection_p'
+        --zeros '$reading.zeros'
+        #if str($reading.detection_p)
+            --detection-p '$reading.detection_p'
+        #end if
+        #if $reading.detection_p_values
+            --detection-p-values 'detection_p_values.${reading.detection_p_values.ext}'
+        #end if
         --min-depth '$reading.min_depth'
         --coordinates '$reading.coordinates'
         #if $reading.fasta

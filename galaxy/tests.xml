@@ -29,11 +29,31 @@
                 </assert_contents>
             </output>
         </test>
+        <!-- No positions at all -->
+        <test expect_failure="true" expect_exit_code="1">
+            <param name="inputs" value="platform1.tsv" ftype="tabular"/>
+            <param name="annotation_dir" value="none"/>
+            <expand macro="test_stderr" text="Fill in “Your own CpG positions”"/>
+        </test>
         <!-- A table without positions -->
         <test expect_failure="true" expect_exit_code="1">
             <param name="inputs" value="platform1.tsv" ftype="tabular"/>
             <param name="annotation" value="samples.tsv" ftype="tabular"/>
             <expand macro="test_stderr" text="“samples.tsv”"/>
+        </test>
+    </xml>
+
+    <xml name="associate_tests">
+        <test expect_num_outputs="2">
+            <expand macro="test_cohort"/>
+            <param name="samples" value="samples.tsv" ftype="tabular"/>
+            <param name="trait" value="age"/>
+            <output name="cpg_tests" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="301"/>
+                    <has_line_matching expression="probe_id\teffect\tse\tp\tq\t.*"/>
+                </assert_contents>
+            </output>
         </test>
     </xml>
 
@@ -249,7 +269,8 @@
             </output>
             <output name="summary" ftype="tsv">
                 <assert_contents>
-                    <has_text text="boost"/>
+                    <has_text text="with boost"/>
+                    <has_text text="hannum"/>
                 </assert_contents>
             </output>
             <output name="report" ftype="html">

@@ -85,12 +85,15 @@ class Galaxy:
         )
         return {"src": "hdca", "id": made["id"]}
 
-    def finished(self, dataset):
+    def ended(self, dataset):
         def details():
             shown = self.get(f"datasets/{dataset['id']}")
             return shown if shown["state"] in ("ok", "error", "paused", "failed_metadata") else None
 
-        shown = wait_for(details, "a dataset")
+        return wait_for(details, "a dataset")
+
+    def finished(self, dataset):
+        shown = self.ended(dataset)
         assert shown["state"] == "ok", self.get(f"jobs/{shown['creating_job']}", full=True)["stderr"]
         return shown
 
@@ -126,7 +129,7 @@ def _write_settings(folder, url, image, annotation):
     (folder / "tool-data").mkdir()
     row = f"site\tThis site's annotation\t{annotation}\n" if annotation else ""
     (folder / "tool-data/methylfill_annotation.loc").write_text(row)
-    (folder / "allowlist.txt").write_text("methylfill_run\nmethylfill_report\n")
+    (folder / "allowlist.txt").write_text("methylfill_run\n")
 
     in_image = {
         "runner": "local",

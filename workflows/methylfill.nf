@@ -42,6 +42,7 @@ workflow METHYLFILL {
     // Each is [meta, files]. `make forms` writes this list.
     matrix           = METHYLFILL_RUN.out.matrix
     table            = METHYLFILL_RUN.out.table
+    cpg_tests        = METHYLFILL_RUN.out.cpg_tests
     scores           = METHYLFILL_RUN.out.scores
     age_acceleration = METHYLFILL_RUN.out.age_acceleration
     age_accuracy     = METHYLFILL_RUN.out.age_accuracy

@@ -65,36 +65,14 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
       positions:
         genome: ''
-        probes_only: false
-  Annotate:
-    tool_id: methylfill_annotate
-    tool_version: 0.1.0+galaxy0
-    doc: Find each CpG's position and island.
-    in:
-      inputs: Import/matrix
-      annotation_dir: Positions on this server
-      annotation: CpG positions
-      islands: CpG islands
-    state:
-      genome: ''
-      reading:
-        samples: null
-        ignore_extra_samples: false
-        values: beta
-        samples_in: auto
-        detection_p: '0.01'
-        min_depth: '5'
-        coordinates: auto
-        fasta: null
-      positions:
-        target_choice:
-          target: ''
         probes_only: false
   QC:
     tool_id: methylfill_qc
@@ -102,10 +80,11 @@ steps:
     doc: Find the platforms and count the gaps.
     in:
       inputs: Import/matrix
-      annotation: Annotate/cpgs
+      annotation: CpG positions
+      annotation_dir: Positions on this server
+      positions|islands: CpG islands
     state:
       samples: null
-      annotation_dir: none
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -114,12 +93,13 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
       positions:
-        islands: null
         genome: ''
         target_choice:
           target: ''
@@ -131,12 +111,13 @@ steps:
     in:
       inputs: Import/matrix
       samples: QC/sheet
-      annotation: Annotate/cpgs
+      annotation: CpG positions
+      annotation_dir: Positions on this server
+      positions|islands: CpG islands
     out:
       matrix:
         hide: true
     state:
-      annotation_dir: none
       method_choice:
         method: boost
       filling:
@@ -155,12 +136,13 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
       positions:
-        islands: null
         genome: ''
         target_choice:
           target: ''
@@ -171,10 +153,11 @@ steps:
     doc: Fill CpGs that a whole platform lacks.
     in:
       inputs: Sporadic/matrix
-      annotation: Annotate/cpgs
+      annotation: CpG positions
+      annotation_dir: Positions on this server
+      positions|islands: CpG islands
     state:
       samples: null
-      annotation_dir: none
       method_choice:
         method: boost
       filling:
@@ -193,12 +176,13 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
       positions:
-        islands: null
         genome: ''
         target_choice:
           target: ''
@@ -212,10 +196,11 @@ steps:
     doc: Fill CpGs that no sample has.
     in:
       inputs: MOREL/matrix
-      annotation: Annotate/cpgs
+      annotation: CpG positions
+      annotation_dir: Positions on this server
+      positions|islands: CpG islands
     state:
       samples: null
-      annotation_dir: none
       target_choice:
         target: ''
       method_choice:
@@ -236,12 +221,13 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
       positions:
-        islands: null
         genome: ''
         probes_only: false
   Clocks:
@@ -252,6 +238,7 @@ steps:
       inputs: OSMI/matrix
       annotation_dir: Positions on this server
       annotation: CpG positions
+      positions|islands: CpG islands
     state:
       samples: null
       clocks_choice:
@@ -275,12 +262,13 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
       positions:
-        islands: null
         genome: ''
         target_choice:
           target: ''
@@ -298,7 +286,9 @@ steps:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -317,12 +307,15 @@ steps:
       inputs: OSMI/matrix
       clock_scores: Clocks/scores
     state:
+      cpg_tests: null
       samples: null
       reading:
         ignore_extra_samples: false
         values: beta
         samples_in: auto
-        detection_p: '0.01'
+        zeros: auto
+        detection_p: null
+        detection_p_values: null
         min_depth: '5'
         coordinates: auto
         fasta: null

@@ -46,7 +46,8 @@ def label(name: str) -> str:
 
 
 def param(declared: Field[Any], kind: str, *children: ET.Element, **attributes: Any) -> ET.Element:
-    described = {"label": label(declared.name), "help": wording(declared.name).get("help", declared.metadata["help"])}
+    text = re.sub(r"--([a-z-]+)", lambda other: f"“{label(other[1].replace('-', '_'))}”", declared.metadata["help"])
+    described = {"label": label(declared.name), "help": wording(declared.name).get("help", text)}
     return element("param", *children, argument=flag(declared.name), type=kind, **attributes, **described)
 
 

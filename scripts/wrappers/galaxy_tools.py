@@ -3,7 +3,7 @@
 import json
 import re
 import xml.etree.ElementTree as ET
-from dataclasses import dataclass, replace
+from dataclasses import Field, dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -15,7 +15,7 @@ from methylfill.stages.stage import Output, Stage
 from methylfill.wrappers.galaxy import FURTHER_TABLES, SUMMARY
 from methylfill.wrappers.launch import value_type
 
-from .galaxy_forms import WORDING, form, label, offered, prominent, section_of, wording
+from .galaxy_forms import WORDING, WORDS, form, label, offered, prominent, section_of, wording
 from .galaxy_macros import Macros
 from .rendering import NOTICE, ROOT, extension, render, usual_place
 
@@ -104,6 +104,13 @@ def _fields(stage: Stage) -> dict[str, Any]:
     }
 
 
+def _choices(declared: Field[Any]) -> dict[str, str]:
+    """What the form calls each value that the command line knows."""
+    titles = wording(declared.name).get("choices", {})
+    values = declared.metadata["choices"] or WORDS.get(declared.name, titles)
+    return {value: titles.get(value, value) for value in values if value}
+
+
 def _forms(tools: list[Stage]) -> dict[str, Any]:
     options = {name: declared for stage in tools for name, declared in offered(stage).items()}
     return {
@@ -114,8 +121,7 @@ def _forms(tools: list[Stage]) -> dict[str, Any]:
                 "label": label(name),
                 "switch": value_type(declared) is bool,
                 "number": value_type(declared) in (int, float),
-                "choices": {value: value for value in declared.metadata["choices"] or ()}
-                | wording(name).get("choices", {}),
+                "choices": _choices(declared),
             }
             for name, declared in options.items()
         },

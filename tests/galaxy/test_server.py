@@ -1,6 +1,7 @@
 """The tools and the workflow on a real Galaxy, whose jobs run inside the image. One server serves the whole file."""
 
 import json
+import re
 import subprocess
 import xml.etree.ElementTree as ET
 
@@ -10,15 +11,20 @@ import polars as pl
 import pytest
 import yaml
 from browser import browser_page
+from comparing import assert_same_matrix, assert_same_table
 from galaxy_server import WRAPPERS, planemo, program, running_galaxy, wait_for
-from polars.testing import assert_frame_equal
+from playwright.sync_api import expect
 from support import methylfill, shared
 
 pytestmark = pytest.mark.system
 
 DATA = WRAPPERS / "test-data"
 WORKFLOW = WRAPPERS / "workflows/methylfill.gxwf.yml"
-TESTS = {path.stem: len(ET.parse(path).findall("tests/test")) for path in sorted(WRAPPERS.glob("methylfill_*.xml"))}
+TESTS = {
+    f"methylfill_{macro.get('name').removesuffix('_tests')}": len(macro.findall("test"))
+    for macro in ET.parse(WRAPPERS / "tests.xml").getroot()
+    if macro.get("name").endswith("_tests")
+}
 # galaxy-tool-test, but polling less often: at its own rate the server does little else than answer.
 TOOL_TESTER = """
 import functools
@@ -97,18 +103,12 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
 
     made = wait_for(outputs, "the workflow's steps")
     assert set(made) >= set(steps["outputs"]) - {"Quality tables"}
-    ours = anndata.read_h5ad(galaxy.download(made["Filled matrix"], tmp_path / "galaxy.h5ad"))
+    assert_same_matrix(galaxy.download(made["Filled matrix"], tmp_path / "galaxy.h5ad"), tmp_path / "run/betas.h5ad")
     theirs = anndata.read_h5ad(tmp_path / "run/betas.h5ad")
-    assert (list(ours.obs_names), list(ours.var_names)) == (list(theirs.obs_names), list(theirs.var_names))
-    assert len(np.unique(ours.layers["source"])) > 1
-    np.testing.assert_array_equal(ours.X, theirs.X)
-    for layer in ("source", "error"):
-        np.testing.assert_array_equal(ours.layers[layer], theirs.layers[layer])
-    scores = pl.read_csv(
-        galaxy.download(made["Clock scores"], tmp_path / "clocks.tsv"), separator="\t", infer_schema=False
-    )
-    assert_frame_equal(scores, pl.read_csv(tmp_path / "run/clocks.tsv", separator="\t", infer_schema=False))
-    assert scores["score"].cast(pl.Float64, strict=False).count() > 0
+    assert len(np.unique(theirs.layers["source"])) > 1
+    scores = galaxy.download(made["Clock scores"], tmp_path / "clocks.tsv")
+    assert_same_table(scores, tmp_path / "run/clocks.tsv", ignoring=["note"])  # Its words are the form's.
+    assert pl.read_csv(scores, separator="\t", null_values="NA")["score"].count() > 0
 
     shown = galaxy.finished(made["Filled matrix"])
     assert (shown["extension"], tuple(shown["metadata_shape"])) == ("h5ad", theirs.shape)
@@ -137,21 +137,76 @@ def test_the_sites_annotation_is_the_default(galaxy, history, tmp_path):
     assert "Island" in table["relation"]
 
 
-def test_a_user_runs_the_form_and_reads_the_report(galaxy):
-    with browser_page() as page:
+def test_a_target_platform_comes_from_the_servers_positions(galaxy, history, tmp_path):
+    cut = tmp_path / "cut.csv"
+    cut.write_text("".join(shared("data/native/horvath_single_sample_27k.csv").read_text().splitlines(True)[:2000]))
+    data = {"values": [galaxy.upload(history, cut)]}
+    known, absent = (galaxy.run("import", history, inputs=data, **{"target_choice|target": name}) for name in ("27k", "msa"))
+    assert anndata.read_h5ad(galaxy.download(known["matrix"], tmp_path / "27k.h5ad")).n_vars == 27_578
+    assert galaxy.ended(absent["matrix"])["misc_info"].strip().startswith("Choose “CpG positions on this server”")
+
+
+class Visitor:
+    """A user at a browser, in a history of their own."""
+
+    def __init__(self, galaxy, page):
+        self.galaxy, self.page = galaxy, page
         page.set_default_timeout(300_000)
         page.goto(galaxy.url)
-        history = page.request.get(f"{galaxy.url}/history/current_history_json").json()["id"]
-        galaxy.finished(galaxy.upload(history, DATA / "one_sample.csv"))
-        page.goto(f"{galaxy.url}/?tool_id=methylfill_run")
-        page.locator("#execute").first.click()
+        self.history = page.request.get(f"{galaxy.url}/history/create_new_current").json()["id"]
 
-        def report():
-            contents = galaxy.get(f"histories/{history}/contents")
-            return next((dataset for dataset in contents if dataset.get("extension") == "html"), None)
+    def upload(self, path):
+        self.galaxy.finished(self.galaxy.upload(self.history, path))
 
-        page.goto(f"{galaxy.url}/datasets/{galaxy.finished(wait_for(report, 'the job'))['id']}/display/?preview=True")
-        assert "hannum" in page.inner_text("body")
-        widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert widths
-        assert all(widths)
+    def open_form(self, tool):
+        """Gives the field of the data."""
+        self.page.goto(f"{self.galaxy.url}/?tool_id=methylfill_{tool}")
+        return self.page.locator("#form-element-inputs")
+
+    def press_run(self, title):
+        """Gives the new dataset of this title, once its job has ended."""
+
+        def datasets():
+            contents = self.galaxy.get(f"histories/{self.history}/contents")
+            return {item["id"]: item for item in contents if item["name"].startswith(title)}
+
+        before = datasets()
+        self.page.locator("#execute").first.click()
+        return self.galaxy.ended({"id": wait_for(lambda: datasets().keys() - before.keys(), "the job").pop()})
+
+
+@pytest.fixture
+def visitor(galaxy):
+    with browser_page(viewport={"width": 1400, "height": 1000}) as page:
+        yield Visitor(galaxy, page)
+
+
+def test_a_user_runs_the_form_reads_the_report_and_goes_on(galaxy, visitor):
+    page = visitor.page
+    visitor.upload(shared("data/native/horvath_single_sample_27k.csv"))
+    visitor.open_form("run")
+    report = visitor.press_run("Report")
+    page.goto(f"{galaxy.url}/datasets/{report['id']}/display/?preview=True")
+    assert "horvath2013" in page.inner_text("body")
+    assert not re.search(r"--[a-z]", page.inner_text("body"))
+    assert page.locator("figure svg").first.is_visible()
+
+    assert "Filled matrix" in visitor.open_form("report").inner_text()
+    # The server has not allowed this tool's HTML, so Galaxy strips its styles.
+    page.goto(f"{galaxy.url}/datasets/{visitor.press_run('Report')['id']}/display/?preview=True")
+    bare = page.inner_text("body")
+    assert page.locator("style").count() == 0
+    assert "Methods, for your paper" in bare
+    assert "font-family" not in bare
+
+    expect(visitor.open_form("clocks")).to_contain_text("Choose the Filled matrix", timeout=300_000)
+
+
+def test_a_user_sees_the_remedy_in_the_history(galaxy, visitor):
+    visitor.upload(DATA / "percent.tsv")
+    visitor.open_form("clocks")
+    failed = visitor.press_run("Summary and warnings")
+    visitor.page.goto(galaxy.url)
+    item = visitor.page.locator(f"#dataset-{failed['id']}")
+    item.locator(".content-title").click()
+    expect(item).to_contain_text("set “The matrix holds” to “Percentages, 0 to 100”", timeout=300_000)

@@ -13,6 +13,7 @@ process METHYLFILL_RUN {
     output:
     tuple val(meta), path("betas.h5ad"), emit: matrix
     tuple val(meta), path("betas.tsv.gz"), emit: table, optional: true
+    tuple val(meta), path("cpg_tests.tsv"), emit: cpg_tests, optional: true
     tuple val(meta), path("clocks.tsv"), emit: scores
     tuple val(meta), path("age_acceleration.tsv"), emit: age_acceleration, optional: true
     tuple val(meta), path("age_accuracy.tsv"), emit: age_accuracy, optional: true

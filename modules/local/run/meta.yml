@@ -38,6 +38,13 @@ output:
     - betas.tsv.gz:
         type: file
         description: The filled betas, a row per CpG.
+  cpg_tests:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - cpg_tests.tsv:
+        type: file
+        description: A test of each CpG against the trait.
   scores:
   - - meta:
         type: map

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from typing import Any
 
 _OPTION = re.compile(
-    r"(?:\b(?P<verb>[Gg]ive|[Uu]se|[Aa]dd|[Pp]ass) )?`?(?<![\w-])(?P<flag>--[a-z][a-z0-9-]*[a-z0-9])(?![\w:-])"
+    r"(?:\b(?P<verb>[Gg]ive|[Uu]se|[Aa]dd|[Pp]ass) )?`?(?<![\w-])(?P<flag>--[a-z][a-z0-9-]*[a-z0-9])(?![\w-])"
     r"(?P<value> [\w-]+(?:\.\d+)?)?`?"
 )
 _SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z])")
-_CONTINUES_REMEDY = re.compile(r"(Otherwise|Or|Without|Then|It|For|If|Give|Check)\b")
+_STARTS_REMEDY = re.compile(
+    r"(Give|If|Check|Choose|Correct|Remove|Rename|Add|Use|Try|Write|Save|Keep|Make|Mend|Leave|Run|Take|For|To) "
+)
 
 
 def remedy_first(message: str) -> str:
     """A fault's message ends in its remedy, but Galaxy's history shows only the start."""
     sentences = _SENTENCE_END.split(message)
-    start = len(sentences) - 1
-    while start > 1 and _CONTINUES_REMEDY.match(sentences[start]) and not sentences[start - 1].startswith("It "):
-        start -= 1
+    remedies = (number for number, sentence in enumerate(sentences) if number and _STARTS_REMEDY.match(sentence))
+    start = next(remedies, len(sentences) - 1)
     return " ".join(sentences[start:] + sentences[:start])
 
 
@@ -44,14 +45,18 @@ class FormWords:
             return match[0]
         field, value = self.fields[flag], after.strip()
         name = f"“{field['label']}”"
-        if value in field["choices"].keys() - {""} or (field["number"] and value[:1].isdigit()):
+        ends_clause = verb and value and match.string.startswith((".", ",", ";"), match.end())
+        is_free_value = not field["choices"] and not field["switch"] and ends_clause
+        if value in field["choices"] or is_free_value or (field["number"] and value[:1].isdigit()):
             shown = f"“{field['choices'][value]}”" if field["choices"] else value
             command, state, after = f"set {name} to {shown}", f"{name} set to {shown}", ""
         elif field["switch"]:
             command, state = (f"switch off {name}", f"{name} switched off") if negated else (f"switch on {name}", name)
         else:
             command, state = f"fill in {name}", name
-        if not verb or (command.startswith("fill in") and value in ("a", "an", "the")):
-            return f"{verb} {state}{after}" if verb else state + after
+        if not verb:
+            return state + after
+        if command.startswith("fill in") and value in ("a", "an", "the", "with", "beside"):
+            return f"{verb} {state}{after}"
         place = f" (under “{self.sections[flag]}”)" if flag in self.sections else ""
         return (command[0].upper() + command[1:] if verb.istitle() else command) + place + after

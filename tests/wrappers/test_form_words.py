@@ -1,0 +1,80 @@
+"""What a Galaxy job says and leaves, without a server."""
+
+import ast
+import json
+import re
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from support import ROOT
+
+from methylfill.wrappers.form_words import FormWords, remedy_first
+
+FORMS_FILE = ROOT / "galaxy/forms.json"
+FORMS = json.loads(FORMS_FILE.read_bytes())
+WORDS = FormWords(FORMS["fields"], FORMS["tools"]["run"]["sections"], FORMS["phrases"], {"input1.csv": "--seed <b>"})
+DATA = ROOT / "galaxy/test-data"
+
+
+@pytest.mark.parametrize(
+    ("message", "reworded"),
+    [
+        ("Give --values m.", "Set “The matrix holds” to “M-values” (under “How to read the files”)."),
+        ("Or give --min-depth 1.", "Or set “Fewest reads” to 1 (under “How to read the files”)."),
+        ("Give --no-self-check.", "Switch off “Check the filling on hidden values” (under “More on filling”)."),
+        ("Give --annotation or --islands.", "Fill in “Your own CpG positions” or “CpG islands”."),
+        ("Give --trait age.", "Set “Trait to test each CpG against” to age."),
+        ("input1.csv, line 3: not input11.csv", "“--seed <b>”, line 3: not input11.csv"),
+        ("Run Bismark without --CX or --zero_based.", "Run Bismark without --CX or --zero_based."),
+    ],
+)
+def test_options_and_files_take_the_names_on_the_form(message, reworded):
+    assert WORDS.reword(message) == reworded
+
+
+def test_the_whole_remedy_comes_first():
+    message = "a.tsv: 1.5 is no beta. It is large. If it is an M-value, say so. Otherwise correct it."
+    assert remedy_first(message) == "If it is an M-value, say so. Otherwise correct it. a.tsv: 1.5 is no beta. It is large."
+
+
+def test_no_message_keeps_the_flag_of_a_field():
+    texts = [
+        node.value
+        for path in (ROOT / "src/methylfill").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and "--" in node.value
+    ]
+    assert len(texts) > 100
+    left = {flag for text in texts for flag in re.findall(r"--[a-z][\w-]*", WORDS.reword(text))}
+    assert not left & set(FORMS["fields"])
+
+
+def job(folder, tool, data, *arguments):
+    (folder / "input1.csv").symlink_to(DATA / data)
+    (folder / "names.json").write_text(json.dumps({"input1.csv": "Zoë's <b>data"}))
+    command = [sys.executable, ROOT / "bin/methylfill_galaxy.py", FORMS_FILE, tool, "input1.csv", "--offline"]
+    return subprocess.run([*command, "--names", "names.json", *arguments], cwd=folder, capture_output=True, text=True)
+
+
+def test_a_failure_starts_with_its_remedy_and_names_the_dataset(tmp_path):
+    failed = job(tmp_path, "import", "percent.tsv", "--output", "results/imported.h5ad")
+    assert failed.returncode == 1
+    assert "set “The matrix holds” to “Percentages, 0 to 100”" in failed.stderr[:120]
+    assert "Zoë's <b>data" in failed.stderr
+    assert "input1" not in failed.stderr
+
+
+def test_a_run_leaves_a_plain_summary_and_nothing_empty(tmp_path):
+    assert job(tmp_path, "run", "one_sample.csv", "--clocks", "hannum", "--outdir", "results").returncode == 0
+    summary = pl.read_csv(tmp_path / "summary.tsv", separator="\t")
+    assert summary["kind"][0] == "Warning"
+    assert "“Your own CpG positions”" in summary["message"][0]
+    assert summary["message"].str.contains("hannum").any()
+    assert "an age" in (tmp_path / "results/age_note.tsv").read_text()
+    page = (tmp_path / "results/report.html").read_text().partition("</style>")[2]
+    assert "<b>data" not in page
+    for text in (page, (tmp_path / "results/qc/warnings.tsv").read_text()):
+        assert "“Your own CpG positions”" in text
+        assert "--annotation" not in text
