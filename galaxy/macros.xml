@@ -31,6 +31,10 @@
         #import shlex
         #def link($dataset, $name)
             ln -s '$dataset' '${name}.${dataset.ext}' &&
+            ## A filled table keeps the marks of its filled cells among its extra files.
+            #if $dataset.ext.startswith('tabular')
+                ln -s '${dataset.extra_files_path}/marks.npz' '${name}.${dataset.ext}.marks.npz' &&
+            #end if
         #end def
         export METHYLFILL_OFFLINE="\${METHYLFILL_OFFLINE:-1}" &&
         mkdir results &&

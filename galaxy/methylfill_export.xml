@@ -10,6 +10,11 @@
         @EXPORT_FORM_LINKS@
         @METHYLFILL@ export @INPUTS@ @EXPORT_FORM_ARGUMENTS@
             --output results/table.tsv
+        #if $table
+            && if [ -e results/table.tsv.marks.npz ]; then
+                mkdir -p '$table.files_path' && mv results/table.tsv.marks.npz '$table.files_path/marks.npz';
+            fi
+        #end if
     ]]></command>
     <expand macro="names" links="@EXPORT_FORM_LINKS@"/>
     <inputs>

@@ -10,6 +10,11 @@
         @RUN_FORM_LINKS@
         @METHYLFILL@ run @INPUTS@ @RUN_FORM_ARGUMENTS@
             --outdir results
+        #if $table
+            && if [ -e results/betas.tsv.gz.marks.npz ]; then
+                mkdir -p '$table.files_path' && mv results/betas.tsv.gz.marks.npz '$table.files_path/marks.npz';
+            fi
+        #end if
     ]]></command>
     <expand macro="names" links="@RUN_FORM_LINKS@"/>
     <inputs>

@@ -849,6 +849,9 @@
     <xml name="detection_p_values">
         <param argument="--detection-p-values" type="data" format="@TABLE_FORMATS@" optional="true" label="Detection p values" help="Detection p-values as a matrix of their own, such as that of minfi's detectionP."/>
     </xml>
+    <xml name="filled_as_measured">
+        <param argument="--filled-as-measured" type="boolean" truevalue="--filled-as-measured" falsevalue="" checked="false" label="Filled as measured" help="Read a table that methylfill filled as if every value in it were measured."/>
+    </xml>
     <xml name="min_depth">
         <param argument="--min-depth" type="integer" value="5" min="1" label="Fewest reads" help="Sequencing: a site with fewer reads, on both strands together, is missing."/>
     </xml>
@@ -870,6 +873,7 @@
             <expand macro="zeros"/>
             <expand macro="detection_p"/>
             <expand macro="detection_p_values"/>
+            <expand macro="filled_as_measured"/>
             <expand macro="min_depth"/>
             <expand macro="coordinates"/>
             <expand macro="fasta"/>
@@ -894,6 +898,7 @@
         #if $reading.detection_p_values
             --detection-p-values 'detection_p_values.${reading.detection_p_values.ext}'
         #end if
+        $reading.filled_as_measured
         --min-depth '$reading.min_depth'
         --coordinates '$reading.coordinates'
         #if $reading.fasta
@@ -2251,6 +2256,8 @@
     <xml name="layer">
         <param argument="--layer" type="select" label="What to write" help="Errors and intervals belong to filled values.">
             <option value="betas" selected="true">Beta values</option>
+            <option value="measured">measured</option>
+            <option value="harmonised">harmonised</option>
             <option value="source">Where each value came from</option>
             <option value="error">Standard errors</option>
             <option value="lower">Lower ends of the 90% intervals</option>
@@ -2259,6 +2266,14 @@
     </xml>
     <token name="@LAYER_ARGUMENTS@">
         --layer '$layer'
+    </token>
+    <xml name="export_options">
+        <section name="export_options" title="Options">
+            <expand macro="scale"/>
+        </section>
+    </xml>
+    <token name="@EXPORT_OPTIONS_ARGUMENTS@">
+        --scale '$export_options.scale'
     </token>
     <xml name="reading_2">
         <section name="reading" title="How to read the files">
@@ -2269,6 +2284,7 @@
             <expand macro="zeros"/>
             <expand macro="detection_p"/>
             <expand macro="detection_p_values"/>
+            <expand macro="filled_as_measured"/>
             <expand macro="min_depth"/>
             <expand macro="coordinates"/>
             <expand macro="fasta"/>
@@ -2299,6 +2315,7 @@
         #if $reading.detection_p_values
             --detection-p-values 'detection_p_values.${reading.detection_p_values.ext}'
         #end if
+        $reading.filled_as_measured
         --min-depth '$reading.min_depth'
         --coordinates '$reading.coordinates'
         #if $reading.fasta
@@ -2342,6 +2359,7 @@
     </token>
     <xml name="export_form">
         <expand macro="layer"/>
+        <expand macro="export_options"/>
         <expand macro="reading_2"/>
         <expand macro="positions_5"/>
     </xml>
@@ -2350,6 +2368,7 @@
         @POSITIONS_LINKS_4@
     </token>
     <token name="@EXPORT_FORM_ARGUMENTS@">
+        @EXPORT_OPTIONS_ARGUMENTS@
         @READING_ARGUMENTS_2@
         @POSITIONS_ARGUMENTS_5@
         @LAYER_ARGUMENTS@

@@ -270,7 +270,7 @@
             <output name="summary" ftype="tsv">
                 <assert_contents>
                     <has_text text="with boost"/>
-                    <has_text text="hannum"/>
+                    <has_text text="Scored"/>
                 </assert_contents>
             </output>
             <output name="report" ftype="html">

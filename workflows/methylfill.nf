@@ -58,6 +58,7 @@ workflow METHYLFILL {
     html             = METHYLFILL_RUN.out.html
     summary          = METHYLFILL_RUN.out.summary
     multiqc          = METHYLFILL_RUN.out.multiqc
+    marks            = METHYLFILL_RUN.out.marks
     file_list        = METHYLFILL_RUN.out.file_list
     ages             = METHYLFILL_RUN.out.ages
     tables           = METHYLFILL_RUN.out.tables

@@ -68,6 +68,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -96,6 +97,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -139,6 +141,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -179,6 +182,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -224,6 +228,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -265,6 +270,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -281,6 +287,8 @@ steps:
       inputs: OSMI/matrix
     state:
       layer: betas
+      export_options:
+        scale: beta
       reading:
         samples: null
         ignore_extra_samples: false
@@ -289,6 +297,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null
@@ -316,6 +325,7 @@ steps:
         zeros: auto
         detection_p: null
         detection_p_values: null
+        filled_as_measured: false
         min_depth: '5'
         coordinates: auto
         fasta: null

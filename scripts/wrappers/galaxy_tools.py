@@ -17,7 +17,7 @@ from methylfill.wrappers.launch import value_type
 
 from .galaxy_forms import WORDING, WORDS, form, label, offered, prominent, section_of, wording
 from .galaxy_macros import Macros
-from .rendering import NOTICE, ROOT, extension, render, usual_place
+from .rendering import NOTICE, ROOT, companion, extension, render, usual_place
 
 RESULTS = "results"
 DATATYPES = {".h5ad": "h5ad", ".tsv": "tsv", ".tsv.gz": "tabular.gz", ".html": "html", ".npz": "npz"}
@@ -35,6 +35,7 @@ class Dataset:
     only_if: str = ""
     empty: str = ""
     optional: bool = False
+    companion: str = ""
 
     @property
     def folder(self) -> str:
@@ -70,7 +71,8 @@ def _datasets(stage: Stage) -> list[Dataset]:
                 optional=output.optional and "only_if" not in words,
             )
             dataset = replace(plain, **words)
-            datasets[dataset.name] = replace(dataset, file=f"{RESULTS}/{dataset.file}")
+            file = f"{RESULTS}/{dataset.file}"
+            datasets[dataset.name] = replace(dataset, file=file, companion=companion(output, file))
             matrices += [dataset.name] * (output.kind == "matrix")
     if "save_model" in offered(stage):
         choice = "method_choice" if "method" in prominent(stage) else "filling['method_choice']"

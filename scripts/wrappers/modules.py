@@ -13,7 +13,7 @@ from methylfill.stages.registry import STAGES
 from methylfill.stages.stage import Destination, Stage
 from methylfill.wrappers.launch import value_type
 
-from .rendering import NOTICE, ROOT, extension, options_of, render, usual_place
+from .rendering import NOTICE, ROOT, companion, extension, options_of, render, usual_place
 
 HANDWRITTEN = ("check_launch", "multiqc")
 # Scripts in bin/ that are no stage: the module of each one's `main`, and what it does.
@@ -116,6 +116,8 @@ def _emits(stage: Stage) -> list[Emit]:
             emits += [Emit(output.name, place, output.description, folder=True) for output in paths]
             continue
         emits += [Emit(output.name, str(path), output.description, output.optional) for output, path in paths.items()]
+        if marks := [found for output, path in paths.items() if (found := companion(output, str(path)))]:
+            emits.append(Emit("marks", marks[0], "Which cells of the table were filled. Keep it beside the table.", True))
         if destination.listed:
             emits.append(Emit("file_list", str(Path(place, LIST_FILE)), "The list of the files that were written."))
         for name, (pattern, description) in BUNDLES.items():

@@ -7,6 +7,8 @@ from typing import Any
 import jinja2
 
 from methylfill import __version__
+from methylfill.formats.writing.write import companion_of
+from methylfill.stages.run import BETAS
 from methylfill.stages.stage import Destination, Output, Stage
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,6 +34,11 @@ def options_of(stage: Stage) -> list[Field[Any]]:
 
 def extension(output: Output) -> str:
     return "".join(PurePosixPath(output.file).suffixes)
+
+
+def companion(output: Output, path: str) -> str:
+    """The file beside a table of betas that marks its filled cells, or nothing for any other output."""
+    return companion_of(Path(path)).as_posix() if output.name == BETAS.name else ""
 
 
 def usual_place(destination: Destination) -> str:

@@ -14,7 +14,7 @@ from methylfill.stages.registry import STAGES
 from methylfill.wrappers import samplesheet
 from methylfill.wrappers.launch import LEFT_OUT, PipelineOptions, value_type
 
-from .rendering import NOTICE, options_of
+from .rendering import NOTICE, companion, options_of
 
 type Rule = dict[str, Any]
 
@@ -122,7 +122,9 @@ def _parameters(sections: dict[str, Rule]) -> Rule:
         "type": "object",
         "$defs": sections,
         "allOf": [{"$ref": f"#/$defs/{key}"} for key in sections],
-        "x-results": [output.file for output in STAGES["run"].outputs],
+        "x-results": [
+            file for output in STAGES["run"].outputs for file in (output.file, companion(output, output.file)) if file
+        ],
         "x-list-file": LIST_FILE,
         "x-applied-by-loading": _applied_by_loading(),
         "x-stage-defaults": defaults,

@@ -146,6 +146,25 @@ def test_a_target_platform_comes_from_the_servers_positions(galaxy, history, tmp
     assert galaxy.ended(absent["matrix"])["misc_info"].strip().startswith("Choose “CpG positions on this server”")
 
 
+def test_the_filled_table_does_not_come_back_as_measured(galaxy, history, tmp_path):
+    data = {"values": [galaxy.upload(history, DATA / name) for name in ("platform1.tsv", "platform2.tsv")]}
+    made = galaxy.run("run", history, inputs=data, trait="age", samples=galaxy.upload(history, DATA / "samples.tsv"))
+    exported = galaxy.run("export", history, inputs={"values": [{"src": "hda", "id": made["matrix"]["id"]}]})
+    source = anndata.read_h5ad(galaxy.download(made["matrix"], tmp_path / "filled.h5ad")).layers["source"]
+    assert len(np.unique(source)) > 1
+    assert galaxy.finished(made["cpg_tests"])["metadata_data_lines"] >= 300
+    for table in (made["table"], exported["table"]):
+        again = galaxy.run("import", history, inputs={"values": [{"src": "hda", "id": table["id"]}]})["matrix"]
+        read_back = anndata.read_h5ad(galaxy.download(again, tmp_path / "again.h5ad"))
+        np.testing.assert_array_equal(read_back.layers["source"], source)
+
+    # A download leaves the marks behind.
+    uploaded = galaxy.upload(history, galaxy.download(made["table"], tmp_path / "table.tsv.gz"))
+    refused = galaxy.ended(galaxy.run("import", history, inputs={"values": [uploaded]})["matrix"])
+    assert refused["state"] == "error"
+    assert "Filled matrix" in refused["misc_info"]
+
+
 class Visitor:
     """A user at a browser, in a history of their own."""
 

@@ -12,6 +12,7 @@ process METHYLFILL_EXPORT {
 
     output:
     tuple val(meta), path("${prefix}.tsv.gz"), emit: table
+    tuple val(meta), path("${prefix}.tsv.gz.marks.npz"), emit: marks, optional: true
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
     when:

@@ -1,6 +1,6 @@
 # Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_export
-description: Write a result's values, or their sources or errors, as a table.
+description: 'Write one layer of a result as a table: its values, only the measured ones, or their errors.'
 keywords:
 - methylation
 - imputation
@@ -31,6 +31,13 @@ output:
     - ${prefix}.tsv.gz:
         type: file
         description: One layer of the matrix, a row per CpG.
+  marks:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}.tsv.gz.marks.npz:
+        type: file
+        description: Which cells of the table were filled. Keep it beside the table.
   versions:
   - - process:
         type: string

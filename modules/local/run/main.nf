@@ -29,6 +29,7 @@ process METHYLFILL_RUN {
     tuple val(meta), path("report.html"), emit: html
     tuple val(meta), path("summary.tsv"), emit: summary
     tuple val(meta), path("multiqc/methylfill_*_mqc.json", arity: '1..*'), emit: multiqc
+    tuple val(meta), path("betas.tsv.gz.marks.npz"), emit: marks, optional: true
     tuple val(meta), path(".methylfill-files.json"), emit: file_list
     tuple val(meta), path("age_*.tsv"), emit: ages, optional: true
     tuple val(meta), path("qc/*", arity: '1..*'), emit: tables

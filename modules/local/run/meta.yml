@@ -150,6 +150,13 @@ output:
     - multiqc/methylfill_*_mqc.json:
         type: file
         description: Custom content for MultiQC.
+  marks:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - betas.tsv.gz.marks.npz:
+        type: file
+        description: Which cells of the table were filled. Keep it beside the table.
   file_list:
   - - meta:
         type: map
