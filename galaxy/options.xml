@@ -1,7 +1,7 @@
 <macros>
     <!-- Written by `make forms` from the registry of stages. Do not edit. -->
     <xml name="samples">
-        <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample sheet" help="A table with a sample_id column, and any of platform, age and sex. Ages let the report check the clocks."/>
+        <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample sheet" help="A table with a sample_id column, and any of platform, age, sex and tissue. Ages let the report check the clocks."/>
     </xml>
     <token name="@SAMPLES_LINKS@">
         #if $samples
@@ -430,44 +430,123 @@
     <xml name="clocks">
         <conditional name="clocks_choice">
             <param argument="--clocks" type="select" label="Clocks to score" help="A clock with too few measured CpGs gives a note instead of a score.">
-                <option value="all" selected="true">All</option>
+                <option value="auto" selected="true">Those that suit the tissue and species</option>
+                <option value="all">All</option>
                 <option value="none">None</option>
                 <option value="some">Let me choose</option>
             </param>
+            <when value="auto"/>
             <when value="all"/>
             <when value="none"/>
             <when value="some">
                 <param name="clocks_some" type="select" multiple="true" optional="false" label="Clocks">
-                    <option value="horvath2013">horvath2013: many tissues (no restriction known)</option>
+                    <option value="horvath2013">horvath2013: many tissues (named in a patent or a patent application)</option>
                     <option value="horvath2018">horvath2018: skin and blood (commercial use needs a licence)</option>
-                    <option value="hannum">hannum: blood (no restriction known)</option>
+                    <option value="hannum">hannum: blood (named in a patent or a patent application)</option>
+                    <option value="zhang2019">zhang2019: blood and saliva (none stated)</option>
+                    <option value="zhang2019-blup">zhang2019-blup: blood and saliva (none stated)</option>
+                    <option value="lin">lin: blood (none stated)</option>
+                    <option value="causage">causage: blood (named in a patent or a patent application)</option>
+                    <option value="damage">damage: blood (named in a patent or a patent application)</option>
+                    <option value="adaptage">adaptage: blood (named in a patent or a patent application)</option>
+                    <option value="encen40">encen40: blood and saliva, from age 40 (none stated)</option>
+                    <option value="cortical">cortical: brain cortex (none stated)</option>
+                    <option value="altumage">altumage: many tissues (none stated)</option>
+                    <option value="intrinclock">intrinclock: many tissues (non-commercial use only)</option>
+                    <option value="vidal-bralo">vidal-bralo: blood (none stated)</option>
+                    <option value="retro-age1">retro-age1: blood (published under cc by)</option>
+                    <option value="retro-age2">retro-age2: blood (published under cc by)</option>
+                    <option value="pc-horvath2013">pc-horvath2013: many tissues (the downloaded weights are under gpl-3)</option>
+                    <option value="pc-horvath2018">pc-horvath2018: skin and blood (the downloaded weights are under gpl-3)</option>
+                    <option value="pc-hannum">pc-hannum: blood (the downloaded weights are under gpl-3)</option>
                     <option value="phenoage">phenoage: blood (commercial use needs a licence)</option>
-                    <option value="zhang2019">zhang2019: blood and saliva (no restriction known)</option>
                     <option value="dunedinpace">dunedinpace: blood (research use only)</option>
                     <option value="dnamtl">dnamtl: blood (commercial use needs a licence)</option>
-                    <option value="lin">lin: blood (no restriction known)</option>
-                    <option value="causage">causage: blood (no restriction known)</option>
-                    <option value="damage">damage: blood (no restriction known)</option>
-                    <option value="adaptage">adaptage: blood (no restriction known)</option>
-                    <option value="encen40">encen40: blood and saliva, from age 40 (no restriction known)</option>
-                    <option value="cortical">cortical: brain cortex (no restriction known)</option>
-                    <option value="pedbe">pedbe: children's buccal cells (no restriction known)</option>
-                    <option value="knight">knight: cord blood and newborns' blood spots (no restriction known)</option>
-                    <option value="haftorn">haftorn: cord blood (no restriction known)</option>
-                    <option value="mayne">mayne: placenta (no restriction known)</option>
-                    <option value="lee-robust">lee-robust: placenta (no restriction known)</option>
-                    <option value="lee-control">lee-control: placenta (no restriction known)</option>
-                    <option value="lee-refined">lee-refined: placenta at term (no restriction known)</option>
+                    <option value="grimage">grimage: blood (commercial use needs a licence)</option>
+                    <option value="grimage2">grimage2: blood (commercial use needs a licence)</option>
+                    <option value="grimage-packyears">grimage-packyears: blood (commercial use needs a licence)</option>
+                    <option value="grimage-adm">grimage-adm: blood (commercial use needs a licence)</option>
+                    <option value="grimage-b2m">grimage-b2m: blood (commercial use needs a licence)</option>
+                    <option value="grimage-cystatin-c">grimage-cystatin-c: blood (commercial use needs a licence)</option>
+                    <option value="grimage-gdf15">grimage-gdf15: blood (commercial use needs a licence)</option>
+                    <option value="grimage-leptin">grimage-leptin: blood (commercial use needs a licence)</option>
+                    <option value="grimage-pai1">grimage-pai1: blood (commercial use needs a licence)</option>
+                    <option value="grimage-timp1">grimage-timp1: blood (commercial use needs a licence)</option>
+                    <option value="grimage-crp">grimage-crp: blood (commercial use needs a licence)</option>
+                    <option value="grimage-a1c">grimage-a1c: blood (commercial use needs a licence)</option>
+                    <option value="pc-phenoage">pc-phenoage: blood (the downloaded weights are under gpl-3)</option>
+                    <option value="pc-grimage">pc-grimage: blood (the downloaded weights are under gpl-3)</option>
+                    <option value="hrs-phenoage">hrs-phenoage: blood (none stated)</option>
+                    <option value="zhang2017">zhang2017: blood (none stated)</option>
+                    <option value="intrinsic-capacity">intrinsic-capacity: blood (none stated)</option>
+                    <option value="crp">crp: blood (none stated)</option>
+                    <option value="smoking">smoking: blood (none stated)</option>
+                    <option value="alcohol">alcohol: blood (none stated)</option>
+                    <option value="bmi">bmi: blood (none stated)</option>
+                    <option value="body-fat">body-fat: blood (none stated)</option>
+                    <option value="waist-hip-ratio">waist-hip-ratio: blood (none stated)</option>
+                    <option value="education">education: blood (none stated)</option>
+                    <option value="cholesterol">cholesterol: blood (none stated)</option>
+                    <option value="hdl">hdl: blood (none stated)</option>
+                    <option value="ldl">ldl: blood (none stated)</option>
+                    <option value="cholesterol-hdl-ratio">cholesterol-hdl-ratio: blood (none stated)</option>
+                    <option value="pedbe">pedbe: children's buccal cells (none stated)</option>
+                    <option value="wu">wu: children's blood (none stated)</option>
+                    <option value="knight">knight: cord blood and newborns' blood spots (none stated)</option>
+                    <option value="haftorn">haftorn: cord blood (none stated)</option>
+                    <option value="mayne">mayne: placenta (published under cc by-nc-nd 4.0, which excludes commercial use)</option>
+                    <option value="lee-robust">lee-robust: placenta (none stated)</option>
+                    <option value="lee-control">lee-control: placenta (none stated)</option>
+                    <option value="lee-refined">lee-refined: placenta at term (none stated)</option>
+                    <option value="epitoc">epitoc: many tissues (none stated)</option>
+                    <option value="epitoc2">epitoc2: many tissues (published under cc by)</option>
+                    <option value="hypoclock">hypoclock: many tissues (published under cc by)</option>
+                    <option value="stemtoc">stemtoc: many tissues (none stated)</option>
+                    <option value="miage">miage: many tissues (none stated)</option>
+                    <option value="replitali">replitali: many tissues (published under cc by)</option>
+                    <option value="mouse-zhou">mouse-zhou: many tissues of mice (none stated)</option>
+                    <option value="mouse-meer">mouse-meer: many tissues of mice (none stated)</option>
+                    <option value="mouse-thompson">mouse-thompson: many tissues of mice (none stated)</option>
+                    <option value="mouse-petkovich">mouse-petkovich: blood of mice (none stated)</option>
+                    <option value="mouse-wang">mouse-wang: liver of mice (none stated)</option>
+                    <option value="mouse-ensemble">mouse-ensemble: many tissues of mice (none stated)</option>
+                    <option value="mouse-ensemble-top">mouse-ensemble-top: many tissues of mice (none stated)</option>
+                    <option value="mammal1">mammal1: many tissues of mammals (none stated)</option>
+                    <option value="mammal2">mammal2: many tissues of mammals (none stated)</option>
+                    <option value="mammal3">mammal3: many tissues of mammals (none stated)</option>
+                    <option value="mammal-blood2">mammal-blood2: blood of mammals (none stated)</option>
+                    <option value="mammal-blood3">mammal-blood3: blood of mammals (none stated)</option>
+                    <option value="mammal-skin2">mammal-skin2: skin of mammals (none stated)</option>
+                    <option value="mammal-skin3">mammal-skin3: skin of mammals (none stated)</option>
                 </param>
             </when>
         </conditional>
     </xml>
     <token name="@CLOCKS_ARGUMENTS@">
-        #if str($clocks_choice.clocks) in ['all', 'none']
+        #if str($clocks_choice.clocks) in ['auto', 'all', 'none']
             --clocks '$clocks_choice.clocks'
         #end if
         #if $clocks_choice.clocks == 'some'
             --clocks '$clocks_choice.clocks_some'
+        #end if
+    </token>
+    <xml name="tissue">
+        <param argument="--tissue" type="select" label="Tissue" help="It decides which clocks suit the samples.">
+            <option value="" selected="true">Take it from the sample sheet, or else from the data</option>
+            <option value="blood">blood</option>
+            <option value="buccal">buccal</option>
+            <option value="cord-blood">cord-blood</option>
+            <option value="cortex">cortex</option>
+            <option value="liver">liver</option>
+            <option value="other">other</option>
+            <option value="placenta">placenta</option>
+            <option value="saliva">saliva</option>
+            <option value="skin">skin</option>
+        </param>
+    </xml>
+    <token name="@TISSUE_ARGUMENTS@">
+        #if str($tissue)
+            --tissue '$tissue'
         #end if
     </token>
     <xml name="trait">
@@ -726,7 +805,7 @@
         --seed '$filling.seed'
     </token>
     <xml name="scale">
-        <param argument="--scale" type="select" label="Scale of the tests" help="Effects in beta values are the easier to read.">
+        <param argument="--scale" type="select" label="Scale" help="Test betas, or M-values.">
             <option value="beta" selected="true">Beta values</option>
             <option value="m">M-values</option>
         </param>
@@ -771,16 +850,30 @@
         #end if
         $testing.adjust_platform
     </token>
+    <xml name="species">
+        <param argument="--species" type="text" optional="true" label="Species" help="The samples' species: human, mouse, or a Latin name. Default: the sheet's species column, or else what the probes or the genome show.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
     <xml name="coefficients">
-        <param argument="--coefficients" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own clock" help="A table of probe_id and weight, with a row named intercept. It is scored beside the others."/>
+        <param argument="--coefficients" type="data" format="@TABLE_FORMATS@" optional="true" label="Your own clock" help="A table of probe_id and weight. Rows may also be intercept, age and female. It is scored beside the others."/>
     </xml>
     <xml name="min_measured">
         <param argument="--min-measured" type="float" value="0.7" min="0" max="1" label="Share of a clock's CpGs that must be measured" help="A sample gets no score if less than this share of a clock's CpGs was measured."/>
     </xml>
+    <xml name="bmiq">
+        <param argument="--bmiq" type="boolean" truevalue="--bmiq" falsevalue="--no-bmiq" checked="true" label="Normalise with BMIQ where a clock was published with it" help="Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight."/>
+    </xml>
+    <xml name="score_failed">
+        <param argument="--score-failed" type="boolean" truevalue="--score-failed" falsevalue="" checked="false" label="Score failed arrays too" help="Also score the arrays that quality control finds failed or flat."/>
+    </xml>
     <xml name="scoring">
         <section name="scoring" title="More on clocks">
+            <expand macro="species"/>
             <expand macro="coefficients"/>
             <expand macro="min_measured"/>
+            <expand macro="bmiq"/>
+            <expand macro="score_failed"/>
         </section>
     </xml>
     <token name="@SCORING_LINKS@">
@@ -789,10 +882,15 @@
         #end if
     </token>
     <token name="@SCORING_ARGUMENTS@">
+        #if str($scoring.species)
+            --species=#echo shlex.quote(str($scoring.species))#
+        #end if
         #if $scoring.coefficients
             --coefficients 'coefficients.${scoring.coefficients.ext}'
         #end if
         --min-measured '$scoring.min_measured'
+        $scoring.bmiq
+        $scoring.score_failed
     </token>
     <xml name="max_sample_missing">
         <param argument="--max-sample-missing" type="float" min="0" max="1" optional="true" label="Largest missing share of a sample" help="Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has."/>
@@ -837,20 +935,20 @@
         </param>
     </xml>
     <xml name="zeros">
-        <param argument="--zeros" type="select" label="Zeros" help="What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the file is refused.">
-            <option value="auto" selected="true">auto</option>
-            <option value="missing">missing</option>
-            <option value="measured">measured</option>
+        <param argument="--zeros" type="select" label="Exact zeros are" help="If they look like gaps and you have not said which they are, the file is refused.">
+            <option value="auto" selected="true">Find out</option>
+            <option value="missing">Missing values</option>
+            <option value="measured">Measured values</option>
         </param>
     </xml>
     <xml name="detection_p">
         <param argument="--detection-p" type="float" min="0" max="1" optional="true" label="Largest detection p-value" help="A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values."/>
     </xml>
     <xml name="detection_p_values">
-        <param argument="--detection-p-values" type="data" format="@TABLE_FORMATS@" optional="true" label="Detection p values" help="Detection p-values as a matrix of their own, such as that of minfi's detectionP."/>
+        <param argument="--detection-p-values" type="data" format="@TABLE_FORMATS@" optional="true" label="Matrix of detection p-values" help="Detection p-values as a matrix of their own, such as that of minfi's detectionP."/>
     </xml>
     <xml name="filled_as_measured">
-        <param argument="--filled-as-measured" type="boolean" truevalue="--filled-as-measured" falsevalue="" checked="false" label="Filled as measured" help="Read a table that methylfill filled as if every value in it were measured."/>
+        <param argument="--filled-as-measured" type="boolean" truevalue="--filled-as-measured" falsevalue="" checked="false" label="Take filled values as measured" help="Read a table that methylfill filled as if every value in it were measured."/>
     </xml>
     <xml name="min_depth">
         <param argument="--min-depth" type="integer" value="5" min="1" label="Fewest reads" help="Sequencing: a site with fewer reads, on both strands together, is missing."/>
@@ -953,6 +1051,7 @@
         <expand macro="method"/>
         <expand macro="reference"/>
         <expand macro="clocks"/>
+        <expand macro="tissue"/>
         <expand macro="trait"/>
         <expand macro="covariates"/>
         <expand macro="writing"/>
@@ -988,6 +1087,7 @@
         @METHOD_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
         @CLOCKS_ARGUMENTS@
+        @TISSUE_ARGUMENTS@
         @TRAIT_ARGUMENTS@
         @COVARIATES_ARGUMENTS@
     </token>
@@ -1533,11 +1633,19 @@
     </token>
     <xml name="scoring_2">
         <section name="scoring" title="More on clocks">
+            <expand macro="species"/>
             <expand macro="min_measured"/>
+            <expand macro="bmiq"/>
+            <expand macro="score_failed"/>
         </section>
     </xml>
     <token name="@SCORING_ARGUMENTS_2@">
+        #if str($scoring.species)
+            --species=#echo shlex.quote(str($scoring.species))#
+        #end if
         --min-measured '$scoring.min_measured'
+        $scoring.bmiq
+        $scoring.score_failed
     </token>
     <xml name="filling_3">
         <section name="filling" title="More on filling">
@@ -1703,6 +1811,7 @@
     <xml name="clocks_form">
         <expand macro="samples"/>
         <expand macro="clocks"/>
+        <expand macro="tissue"/>
         <expand macro="coefficients"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
@@ -1730,6 +1839,7 @@
         @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
         @CLOCKS_ARGUMENTS@
+        @TISSUE_ARGUMENTS@
         @COEFFICIENTS_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
         @ANNOTATION_ARGUMENTS@
@@ -2256,8 +2366,8 @@
     <xml name="layer">
         <param argument="--layer" type="select" label="What to write" help="Errors and intervals belong to filled values.">
             <option value="betas" selected="true">Beta values</option>
-            <option value="measured">measured</option>
-            <option value="harmonised">harmonised</option>
+            <option value="measured">Measured values alone, with NA where one was filled</option>
+            <option value="harmonised">Beta values corrected for the bias between platforms</option>
             <option value="source">Where each value came from</option>
             <option value="error">Standard errors</option>
             <option value="lower">Lower ends of the 90% intervals</option>
@@ -2267,9 +2377,15 @@
     <token name="@LAYER_ARGUMENTS@">
         --layer '$layer'
     </token>
+    <xml name="scale_2">
+        <param argument="--scale" type="select" label="Scale" help="Write betas or M-values.">
+            <option value="beta" selected="true">Beta values</option>
+            <option value="m">M-values</option>
+        </param>
+    </xml>
     <xml name="export_options">
-        <section name="export_options" title="Options">
-            <expand macro="scale"/>
+        <section name="export_options" title="What to write">
+            <expand macro="scale_2"/>
         </section>
     </xml>
     <token name="@EXPORT_OPTIONS_ARGUMENTS@">

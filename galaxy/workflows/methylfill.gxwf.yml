@@ -247,12 +247,16 @@ steps:
     state:
       samples: null
       clocks_choice:
-        clocks: all
+        clocks: auto
+      tissue: ''
       coefficients: null
       reference_choice:
         reference: blood
       scoring:
+        species: null
         min_measured: '0.7'
+        bmiq: true
+        score_failed: false
       filling:
         method_choice:
           method: boost

@@ -13,6 +13,7 @@ from methylfill.core.options import OptionGroup, flag
 from methylfill.core.platforms import PLATFORMS
 from methylfill.evaluation.options import PROTOCOLS
 from methylfill.filling.registry import METHODS
+from methylfill.scoring.options import KEYWORDS
 from methylfill.scoring.registry import CLOCKS
 from methylfill.stages.stage import Stage
 from methylfill.wrappers.launch import value_type
@@ -34,7 +35,7 @@ LISTS = {
     "protocols": {name: name for name in PROTOCOLS},
 }
 # Options that take one of these words, or else a file or a list.
-WORDS = {"reference": REFERENCES, "target": ("", *PLATFORMS), "clocks": ("all", "none")}
+WORDS = {"reference": REFERENCES, "target": ("", *PLATFORMS), "clocks": KEYWORDS}
 
 
 def wording(name: str) -> dict[str, Any]:

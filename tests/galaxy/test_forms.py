@@ -24,7 +24,7 @@ NOT_ON_FORMS |= {"--names", "--threads", "--offline", "--mirror"}
 OFFERED = {
     "--reference": ["blood", "none", "file"],
     "--target": [*PLATFORMS, "file"],
-    "--clocks": ["all", "none", "some"],
+    "--clocks": ["auto", "all", "none", "some"],
     "--methods": list(METHODS),
     "--protocols": list(PROTOCOLS),
 }

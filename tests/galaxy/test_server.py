@@ -141,7 +141,9 @@ def test_a_target_platform_comes_from_the_servers_positions(galaxy, history, tmp
     cut = tmp_path / "cut.csv"
     cut.write_text("".join(shared("data/native/horvath_single_sample_27k.csv").read_text().splitlines(True)[:2000]))
     data = {"values": [galaxy.upload(history, cut)]}
-    known, absent = (galaxy.run("import", history, inputs=data, **{"target_choice|target": name}) for name in ("27k", "msa"))
+    known, absent = (
+        galaxy.run("import", history, inputs=data, **{"target_choice|target": name}) for name in ("27k", "msa")
+    )
     assert anndata.read_h5ad(galaxy.download(known["matrix"], tmp_path / "27k.h5ad")).n_vars == 27_578
     assert galaxy.ended(absent["matrix"])["misc_info"].strip().startswith("Choose “CpG positions on this server”")
 

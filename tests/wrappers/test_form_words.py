@@ -36,7 +36,10 @@ def test_options_and_files_take_the_names_on_the_form(message, reworded):
 
 def test_the_whole_remedy_comes_first():
     message = "a.tsv: 1.5 is no beta. It is large. If it is an M-value, say so. Otherwise correct it."
-    assert remedy_first(message) == "If it is an M-value, say so. Otherwise correct it. a.tsv: 1.5 is no beta. It is large."
+    assert (
+        remedy_first(message)
+        == "If it is an M-value, say so. Otherwise correct it. a.tsv: 1.5 is no beta. It is large."
+    )
 
 
 def test_no_message_keeps_the_flag_of_a_field():
