@@ -46,12 +46,13 @@ filled = pl.from_numpy(IterativeImputer().fit_transform(betas.to_numpy()), betas
 filled.insert_column(0, table["probe_id"]).write_csv("out.tsv", separator="\\t")
 """
 BIOLEARN = """
+import sys
 import pandas as pd
 from biolearn.data_library import GeoData
 from biolearn.model_gallery import ModelGallery
 betas = pd.read_csv("betas.tsv", sep="\\t", index_col=0)
 data, gallery = GeoData(pd.DataFrame(index=betas.columns), betas), ModelGallery()
-names = ("Horvathv1", "Horvathv2", "Hannum", "PhenoAge", "DunedinPACE")
+names = sys.argv[1:] or ("Horvathv1", "Horvathv2", "Hannum", "PhenoAge", "DunedinPACE")
 pd.concat({name: gallery.get(name).predict(data) for name in names}).to_csv("out.tsv", sep="\\t")
 """
 
@@ -203,6 +204,14 @@ JOBS = {
         )
         for name, rate in (("clocks", 0), ("clocks-gaps", 0.02))
     },
+    "cells": Job(
+        485_512,
+        32,
+        sporadic(0),
+        {"cells": ours("cells", "betas.tsv", "--cell-reference", "blood6-450k", "--offline", "--output", "out.tsv")},
+        python(TEXT_FLOOR, "betas.tsv"),
+        {"biolearn": lambda: (peer("biolearn", "python"), "-c", BIOLEARN, "DeconvoluteBlood450K")},
+    ),
     "clocks-text": Job(
         485_512,
         32,

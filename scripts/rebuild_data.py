@@ -200,6 +200,21 @@ def life_histories(wheels: Wheels) -> pl.DataFrame:
     )
 
 
+def cell_references(wheels: Wheels) -> pl.DataFrame:
+    files = {
+        "blood6-450k": "450K_reinius_12_reference",
+        "blood6-epic": "EPIC_salas_18_reference",
+        "blood12": "twelve_cell_deconv",
+    }
+    return pl.concat(
+        wheels.table(f"biolearn:{file}")
+        .rename({"": "probe_id"})
+        .unpivot(index="probe_id", variable_name="cell_type", value_name="beta")
+        .select(pl.lit(name).alias("reference"), pl.all())
+        for name, file in files.items()
+    )
+
+
 def profile(betas: Weights, dtype: type[pl.DataType]) -> pl.DataFrame:
     table = pl.DataFrame({"probe_id": list(betas), "beta": list(betas.values())}).cast({"beta": dtype})
     return table.filter(pl.col("probe_id").str.contains(r"^(cg|ch\.)")).sort("probe_id")
@@ -220,6 +235,7 @@ def main(check: Annotated[bool, typer.Option(help="Only compare with the bundled
             "altumage_units": altumage_units(wheels),
             "horvath_probes": wheels.table("biolearn:AltumAge").select(probe_id="CpGmarker"),
             "miage": wheels.table("biolearn:MiAge").rename({"CpG": "probe_id"}),
+            "cell_references": cell_references(wheels),
             "life_histories": life_histories(wheels),
             "dunedinpace_means": profile(means, pl.Float64),
             "blood": profile(wheels.values("biolearn:sesame_450k_median"), pl.Float32),

@@ -27,14 +27,20 @@ class RunOutputs(Outputs):
     """The filled matrix, with each cell's source and error."""
     table: Result | None
     """The filled betas, a row per CpG."""
+    cells: pd.DataFrame | None
+    """Each sample's cell fractions, with intervals and a measure of fit."""
     cpg_tests: pd.DataFrame | None
     """A test of each CpG against the trait."""
     scores: pd.DataFrame
     """A row per sample and clock, with its interval."""
     age_acceleration: pd.DataFrame | None
-    """Each score against the sample's age."""
+    """Age acceleration, plain and adjusted."""
     age_accuracy: pd.DataFrame | None
     """How well each clock follows the ages."""
+    change: pd.DataFrame | None
+    """Each person's change since the first visit."""
+    mean_change: pd.DataFrame | None
+    """The mean change between visits."""
     sheet: pd.DataFrame
     """The sample sheet, with each sample's platform."""
     gap_kinds: pd.DataFrame
@@ -90,6 +96,7 @@ def run(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    cell_reference: Text = 'auto',
     trait: Text | None = None,
     covariates: Text | None = None,
     scale: Literal['beta', 'm'] = 'beta',
@@ -97,9 +104,13 @@ def run(
     categorical: Text | None = None,
     person: Text | None = None,
     adjust_platform: bool = True,
-    clocks: Text = 'all',
+    clocks: Text = 'auto',
+    tissue: Literal['blood', 'buccal', 'cord-blood', 'cortex', 'liver', 'other', 'placenta', 'saliva', 'skin'] | None = None,
+    species: Text | None = None,
     coefficients: File | None = None,
     min_measured: float = 0.7,
+    bmiq: bool = True,
+    score_failed: bool = False,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -193,6 +204,9 @@ def run(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    cell_reference
+        The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
+        every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
     trait
         The column of the sample sheet to test each CpG against: numbers or levels.
     covariates
@@ -209,11 +223,21 @@ def run(
     adjust_platform
         Adjust for the platform, as for a covariate.
     clocks
-        Clocks to score, comma-separated, or 'all' or 'none'. See `methylfill clocks --list`.
+        Clocks to score: 'auto' for those that suit the tissue and species, 'all', 'none', or names, comma-
+        separated. See `methylfill clocks --list`.
+    tissue
+        The samples' tissue. Default: the sheet's tissue column, or else what the data show.
+    species
+        The samples' species: human, mouse, or a Latin name. Default: the sheet's species column, or else what the
+        probes or the genome show.
     coefficients
-        Also score your own clock: a table of probe_id and weight, with a row named intercept.
+        Also score your own clock: a table of probe_id and weight. Rows may also be intercept, age and female.
     min_measured
         A sample gets no score if less than this share of a clock's CpGs was measured.
+    bmiq
+        Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight.
+    score_failed
+        Also score the arrays that quality control finds failed or flat.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -273,14 +297,20 @@ def run(
         The filled matrix, with each cell's source and error.
     .table : Result
         The filled betas, a row per CpG.
+    .cells : pd.DataFrame
+        Each sample's cell fractions, with intervals and a measure of fit.
     .cpg_tests : pd.DataFrame
         A test of each CpG against the trait.
     .scores : pd.DataFrame
         A row per sample and clock, with its interval.
     .age_acceleration : pd.DataFrame
-        Each score against the sample's age.
+        Age acceleration, plain and adjusted.
     .age_accuracy : pd.DataFrame
         How well each clock follows the ages.
+    .change : pd.DataFrame
+        Each person's change since the first visit.
+    .mean_change : pd.DataFrame
+        The mean change between visits.
     .sheet : pd.DataFrame
         The sample sheet, with each sample's platform.
     .gap_kinds : pd.DataFrame
@@ -1033,6 +1063,112 @@ def osmi(
     >>> methylfill.osmi("one_sample.csv", target="epic").betas
     """
 
+def cells(
+    data: Data,
+    *,
+    output: File | None = None,
+    cell_reference: Text = 'auto',
+    max_sample_missing: float | None = None,
+    max_cpg_missing: float | None = None,
+    complete_cases: bool = False,
+    samples: Table | None = None,
+    ignore_extra_samples: bool = False,
+    values: Literal['beta', 'm', 'percent'] = 'beta',
+    samples_in: Literal['auto', 'columns', 'rows'] = 'auto',
+    zeros: Literal['auto', 'missing', 'measured'] = 'auto',
+    detection_p: float | None = None,
+    detection_p_values: File | None = None,
+    filled_as_measured: bool = False,
+    min_depth: int = 5,
+    coordinates: Literal['auto', 'zero-based', 'one-based'] = 'auto',
+    fasta: File | None = None,
+    names: File | None = None,
+    annotation: File | None = None,
+    islands: File | None = None,
+    genome: Literal['hg19', 'hg38', 'mm10', 'mm39', 'GRCh37', 'GRCh38', 'GRCm38', 'GRCm39'] | None = None,
+    target: Text | None = None,
+    probes_only: bool = False,
+    annotation_dir: File | None = None,
+    mirror: Text | None = None,
+    offline: bool = False,
+    threads: int | None = None,
+) -> pd.DataFrame:
+    """Estimate the fractions of blood cell types, or of the cell types in your own reference.
+
+    It does what `methylfill cells` does.
+
+    Parameters
+    ----------
+    data
+        A path, DataFrame, AnnData or Result, or a list of them to merge.
+    output
+        The table to write, such as cells.tsv.
+    cell_reference
+        The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
+        every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
+    max_sample_missing
+        Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
+    max_cpg_missing
+        Drop a CpG that is missing in more than this share (0 to 1) of all samples.
+    complete_cases
+        Drop the emptiest samples and CpGs in turn until no gap is left.
+    samples
+        Sample sheet: sample_id, and any of platform, age and sex.
+    ignore_extra_samples
+        Allow the sample sheet to list samples that the data do not have.
+    values
+        What a matrix holds. M-values and percentages are converted to betas.
+    samples_in
+        Where a matrix has its samples; auto goes by the probe ids.
+    zeros
+        What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
+        file is refused.
+    detection_p
+        A value with a larger detection p-value is missing. By default 0.01, or 0.05 for pOOBAH's p-values.
+    detection_p_values
+        Detection p-values as a matrix of their own, such as that of minfi's detectionP.
+    filled_as_measured
+        Read a table that methylfill filled as if every value in it were measured.
+    min_depth
+        Sequencing: a site with fewer reads, on both strands together, is missing.
+    coordinates
+        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
+        merged CpGs are one-based.
+    fasta
+        Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
+    names
+        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+    annotation
+        CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
+        Default: download them once.
+    islands
+        CpG islands, as UCSC's cpgIslandExt table or a BED file.
+    genome
+        The genome build of the positions. Needed to join sequencing data to array probes.
+    target
+        CpGs to add and fill: a file that lists them, or a platform (27k, 450k, epicv1, epicv2, msa, mm285,
+        mammal40).
+    probes_only
+        When sequencing data are joined to array probes, drop the sites that are no probe.
+    annotation_dir
+        A folder prepared by `annotation fetch`. It is only read. Default: $METHYLFILL_ANNOTATION_DIR.
+    mirror
+        A web address or folder to download annotation from, in place of its makers. Default: $METHYLFILL_MIRROR.
+    offline
+        Never use the network. METHYLFILL_OFFLINE=1 does the same.
+    threads
+        Most threads to use. Default: every available core.
+
+    Returns
+    -------
+    pd.DataFrame
+        Each sample's cell fractions, with intervals and a measure of fit.
+
+    Examples
+    --------
+    >>> cells = methylfill.cells("betas.tsv", cell_reference="blood12")
+    """
+
 def associate(
     data: Data,
     *,
@@ -1162,9 +1298,14 @@ def clocks(
     *,
     output: File | None = None,
     ages: File | None = None,
-    clocks: Text = 'all',
+    clocks: Text = 'auto',
+    tissue: Literal['blood', 'buccal', 'cord-blood', 'cortex', 'liver', 'other', 'placenta', 'saliva', 'skin'] | None = None,
+    species: Text | None = None,
     coefficients: File | None = None,
     min_measured: float = 0.7,
+    bmiq: bool = True,
+    score_failed: bool = False,
+    cell_reference: Text = 'auto',
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
@@ -1226,13 +1367,26 @@ def clocks(
     output
         The table to write, such as clocks.tsv.
     ages
-        A folder for tables of age acceleration and accuracy, if the sample sheet has ages.
+        A folder for the study tables: age acceleration if the sample sheet has ages, and change if it has visits.
     clocks
-        Clocks to score, comma-separated, or 'all' or 'none'. See `methylfill clocks --list`.
+        Clocks to score: 'auto' for those that suit the tissue and species, 'all', 'none', or names, comma-
+        separated. See `methylfill clocks --list`.
+    tissue
+        The samples' tissue. Default: the sheet's tissue column, or else what the data show.
+    species
+        The samples' species: human, mouse, or a Latin name. Default: the sheet's species column, or else what the
+        probes or the genome show.
     coefficients
-        Also score your own clock: a table of probe_id and weight, with a row named intercept.
+        Also score your own clock: a table of probe_id and weight. Rows may also be intercept, age and female.
     min_measured
         A sample gets no score if less than this share of a clock's CpGs was measured.
+    bmiq
+        Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight.
+    score_failed
+        Also score the arrays that quality control finds failed or flat.
+    cell_reference
+        The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
+        every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
     method
         Fills every kind of gap that it can; boost fills the rest.
     sporadic_method
@@ -1502,6 +1656,7 @@ def report(
     save_multiqc: File | None = None,
     clock_scores: File | None = None,
     cpg_tests: File | None = None,
+    cell_reference: Text = 'auto',
     samples: Table | None = None,
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
@@ -1542,6 +1697,9 @@ def report(
         The table that `methylfill clocks` wrote, to show in the report.
     cpg_tests
         The table that `methylfill associate` wrote, to show in the report.
+    cell_reference
+        The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
+        every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
     samples
         Sample sheet: sample_id, and any of platform, age and sex.
     ignore_extra_samples

@@ -32,7 +32,7 @@ def small(tmp_path):
 def test_a_run_writes_its_files_and_nothing_else(result):
     expected = {str(path.relative_to(result)) for output in STAGES["run"].outputs for path in result.glob(output.file)}
     assert all(any(result.glob(output.file)) for output in STAGES["run"].outputs if not output.optional)
-    assert set(contents(result)) == expected | {"betas.csv", "samples.csv", "annotation.tsv"}
+    assert set(contents(result)) == expected | {"betas.tsv.gz.marks.npz", "betas.csv", "samples.csv", "annotation.tsv"}
     assert {"betas.h5ad", "betas.tsv.gz", "clocks.tsv", "report.html", "summary.tsv", "qc/samples.tsv"} < expected
 
 
@@ -47,7 +47,7 @@ def test_the_summary_table_has_the_record_and_the_warnings(result):
 
 def test_no_table_holds_a_formula(result):
     for name, data in contents(result).items():
-        if ".tsv" in name:
+        if name.endswith((".tsv", ".tsv.gz")):
             cells = (cell.lstrip('"') for line in data.decode().splitlines() for cell in line.split("\t"))
             assert not any(cell.startswith("=") for cell in cells), name
 
@@ -74,6 +74,7 @@ def test_the_stages_in_a_chain_give_what_run_gives(cli, study, tmp_path):
     cli("report", filled, "--clock-scores", chain / "clocks.tsv", *extras, "--output", chain / "report.html")
 
     expected, found = contents(whole), contents(chain)
+    del expected["cells.tsv"]  # The example has too few markers, and so `cells` refuses it.
     assert set(found) == set(expected)
     for name in sorted(set(expected) - {"betas.h5ad", "report.html"}):
         assert found[name] == expected[name], name

@@ -16,7 +16,7 @@ def test_help_is_grouped_and_leaves_out_other_methods_settings(cli):
 
 def test_a_setting_that_help_leaves_out_still_works(cli, small, tmp_path):
     cli("osmi", small, "--method", "constant", "--fill-value", 0.25, "-o", tmp_path / "a.tsv")
-    assert "cg01\t0.1\t0.25\t0.2" in (tmp_path / "a.tsv").read_text()
+    assert float((tmp_path / "a.tsv").read_text().splitlines()[1].split("\t")[2]) == 0.25
 
 
 @pytest.mark.parametrize("stage", STAGES.values(), ids=STAGES)

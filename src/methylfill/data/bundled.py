@@ -11,6 +11,7 @@ Name = Literal[
     "altumage_units",
     "blood",
     "blup_weights",
+    "cell_references",
     "clock_weights",
     "dunedinpace_means",
     "horvath_probes",

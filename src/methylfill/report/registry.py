@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from methylfill.report.methods import Methods
-from methylfill.report.sections import clocks, cpg_tests, error, gaps, samples, structure, values
+from methylfill.report.sections import cells, clocks, cpg_tests, error, gaps, samples, structure, study, values
 from methylfill.report.subject import Subject
 
 
@@ -23,6 +23,8 @@ SECTIONS = (
     Section("error", "Error", error.describe),
     Section("structure", "Structure", structure.describe),
     Section("clocks", "Clocks", clocks.describe, clocks.state_methods),
+    Section("study", "Study", study.describe, study.state_methods),
+    Section("cells", "Cells", cells.describe, cells.state_methods),
     Section("cpg_tests", "Tests", cpg_tests.describe, cpg_tests.state_methods),
     Section("samples", "Samples", samples.describe),
 )

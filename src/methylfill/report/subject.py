@@ -20,6 +20,8 @@ class Subject:
     scores: pl.DataFrame | None = None
     ages: AgeTables | None = None
     cpg_tests: pl.DataFrame | None = None
+    cells: pl.DataFrame | None = None
+    mean_change: pl.DataFrame | None = None
 
     @cached_property
     def dataset(self) -> Dataset:

@@ -105,6 +105,11 @@ def stated_species(dataset: Dataset, options: ClockOptions) -> np.ndarray:
     return np.array([text and latin_name(text) for text in _column(dataset, SPECIES_COLUMNS, options.species)], object)
 
 
+def stated_tissues(dataset: Dataset, given: str | None) -> list[str | None]:
+    """None where nothing is stated, or a name that is not known."""
+    return [tissue_named(text) if text else None for text in _column(dataset, TISSUE_COLUMNS, given)]
+
+
 def latin_name(text: str) -> str:
     words = " ".join(text.replace("_", " ").lower().split())
     return COMMON_NAMES.get(words, words.capitalize())

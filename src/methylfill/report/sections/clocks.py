@@ -13,7 +13,6 @@ from methylfill.report.methods import Methods
 from methylfill.report.plot import Axis, Plot
 from methylfill.report.style import CROWDED, MUTED, RULE, mark_samples
 from methylfill.report.subject import Subject
-from methylfill.scoring.ages import AgeTables
 from methylfill.scoring.entry import NO_TERMS
 from methylfill.scoring.registry import CLOCKS
 
@@ -25,7 +24,6 @@ class ClockSection:
     clocks: list[dict[str, Any]]  # Those with a score, general ones first.
     unscored: list[tuple[str, str]]  # Each clock with no score at all, and the first reason.
     by_sample: list[tuple[str, list[dict[str, Any] | None]]]  # For a small study: every score.
-    accuracy: list[dict[str, Any]]
     against_age: bool
     years: tuple[float, float]  # An axis that holds every score in years, and the ages.
     age: float | None  # Of a lone sample.
@@ -36,7 +34,7 @@ def describe(subject: Subject) -> dict[str, Any] | None:
         return None
     known = [CLOCKS[name] for name in _scored(subject) if name in CLOCKS]
     return {
-        "clocks": clock_section(subject.quality, subject.scores, subject.ages),
+        "clocks": clock_section(subject.quality, subject.scores),
         "terms": [clock for clock in known if clock.terms != NO_TERMS],
     }
 
@@ -64,7 +62,7 @@ def _scored(subject: Subject) -> list[str]:
     return sorted(names, key=lambda name: name in CLOCKS and CLOCKS[name].specialised)
 
 
-def clock_section(quality: Quality, scores: pl.DataFrame, ages: AgeTables | None) -> ClockSection:
+def clock_section(quality: Quality, scores: pl.DataFrame) -> ClockSection:
     sheet = quality.dataset.samples
     age = pl.col("age").cast(pl.Float64) if "age" in sheet.columns else pl.lit(None, pl.Float64)
     sheet = sheet.select("sample_id", age=age.fill_nan(None), group=pl.Series(quality.gaps.groups))
@@ -82,17 +80,10 @@ def clock_section(quality: Quality, scores: pl.DataFrame, ages: AgeTables | None
         cells = {(row["sample_id"], row["clock"]): row for row in scored.iter_rows(named=True)}
         by_sample = [(sample, [cells.get((sample, name)) for name in names]) for sample in sheet["sample_id"]]
 
-    general = [clock for clock in clocks if not clock["specialised"]] or clocks
-    rows = {row["clock"]: row for row in ages.accuracy.iter_rows(named=True)} if ages and sheet.height > 1 else {}
-    accuracy = [rows[clock["name"]] for clock in general if clock["name"] in rows]
-    for row in accuracy:
-        # `report` on its own has only the bundled weights, and must give the same page as `run`.
-        if row["clock"] not in CLOCKS or CLOCKS[row["clock"]].resource:
-            row.update(mae_before=None, r2_before=None)
     ends = [clock[end] for clock in clocks if clock["unit"] == "years" for end in ("lower", "upper")]
     ends += [0, 1, *sheet["age"].drop_nulls()]
     years = (float(np.floor(min(ends) / 10) * 10), float(np.ceil(max(ends) / 10) * 10))
-    return ClockSection(clocks, reasons, by_sample, accuracy, against_age, years, sheet["age"][0])
+    return ClockSection(clocks, reasons, by_sample, against_age, years, sheet["age"][0])
 
 
 def _describe(rows: pl.DataFrame, against_age: bool) -> dict[str, Any]:

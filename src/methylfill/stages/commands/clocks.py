@@ -4,37 +4,15 @@ from methylfill.annotation.options import GenomeOptions
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
+from methylfill.stages.commands.cells import CellOptions, check_cell_reference
 from methylfill.stages.job import Job
-from methylfill.stages.stage import LOADING, Destination, Listing, Output, RunStep, Stage, table_file
+from methylfill.stages.stage import LOADING, Listing, Output, RunStep, Stage, table_file
+from methylfill.stages.study import STUDY, keep_study_tables
 
 if TYPE_CHECKING:
-    import polars as pl
-
-    from methylfill.scoring.lineup import Lineup
     from methylfill.stages.scoring import Scored
 
 SCORES = Output("scores", "clocks.tsv", "A row per sample and clock, with its interval.")
-ACCELERATION = Output(
-    "age_acceleration",
-    "age_acceleration.tsv",
-    "Each score against the sample's age.",
-    optional=True,
-    heading="sample_id\tclock\tage\tscore\t",
-)
-ACCURACY = Output(
-    "age_accuracy",
-    "age_accuracy.tsv",
-    "How well each clock follows the ages.",
-    optional=True,
-    heading="clock\tn_samples\tmae_",
-)
-AGES = Destination(
-    "ages",
-    "A folder for tables of age acceleration and accuracy, if the sample sheet has ages.",
-    (ACCELERATION, ACCURACY),
-    folder=True,
-    required=False,
-)
 
 
 def _check(job: Job) -> None:
@@ -54,30 +32,23 @@ def _score(job: Job) -> Scored:
     return scored
 
 
-def keep_age_tables(job: Job, scores: pl.DataFrame, options: ClockOptions | None, lineup: Lineup | None = None) -> None:
-    from methylfill.scoring.ages import age_tables
-
-    if tables := age_tables(job.dataset, scores, options, lineup):
-        job.keep(ACCELERATION, tables.acceleration)
-        job.keep(ACCURACY, tables.accuracy)
-
-
 def _work(job: Job) -> None:
     job.summarise = False
     _check(job)
+    check_cell_reference(job)
     job.load_annotated()
     scored = _score(job)
     if scored.table["n_imputed"].sum():
         job.say(f"Reference for filling: {scored.dataset.record['scoring']['reference']}.")
-    if AGES.option in job.places:
-        keep_age_tables(job, scored.table, job[ClockOptions], scored.lineup)
-        if ACCELERATION.name not in job.kept:
-            job.say("No age tables: no sample has both a score in years and an age in --samples.")
+    if STUDY.option in job.places:
+        keep_study_tables(job, scored.table, scored.lineup)
+        if not any(output.name in job.kept for output in STUDY.outputs):
+            job.say("No study tables: they need scores, and ages or people's visits in --samples.")
 
 
 def _step(job: Job) -> None:
     scored = _score(job)
-    keep_age_tables(job, scored.table, job[ClockOptions], scored.lineup)
+    keep_study_tables(job, scored.table, scored.lineup)
 
 
 def _catalogue() -> list[str]:
@@ -95,8 +66,8 @@ STAGE = Stage(
     summary="Score epigenetic clocks, filling the CpGs that they lack.",
     order=30,
     work=_work,
-    options=(ClockOptions, FillOptions, *LOADING),
-    destinations=(table_file(SCORES), AGES),
+    options=(ClockOptions, CellOptions, FillOptions, *LOADING),
+    destinations=(table_file(SCORES), STUDY),
     unused=("max_error", "self_check"),
     rare=METHOD_SETTINGS,
     in_run=RunStep(_step, (ClockOptions,), _check),

@@ -6,9 +6,11 @@ from methylfill.core import progress
 from methylfill.core.errors import MethylfillError
 from methylfill.core.options import OptionGroup, option
 from methylfill.stages.commands.associate import CPG_TESTS
-from methylfill.stages.commands.clocks import ACCELERATION, ACCURACY, SCORES, keep_age_tables
+from methylfill.stages.commands.cells import CellOptions, cells_of
+from methylfill.stages.commands.clocks import SCORES
 from methylfill.stages.job import Job
 from methylfill.stages.stage import READING, Destination, Output, RunStep, Stage
+from methylfill.stages.study import ACCELERATION, ACCURACY, MEAN_CHANGE, keep_study_tables
 
 PAGE = Output("html", "report.html", "The report: one page, with no script and no network use.", "page")
 SUMMARY = Output("summary", "summary.tsv", "The warnings and headline figures.")
@@ -37,8 +39,9 @@ def _step(job: Job) -> None:
 
     quality, kept = job.quality(), job.kept
     ages = AgeTables(kept[ACCELERATION.name], kept[ACCURACY.name]) if ACCELERATION.name in kept else None
+    tables = {output.name: kept.get(output.name) for output in (SCORES, CPG_TESTS, MEAN_CHANGE)}
     with progress.step("Drawing the report"):
-        job.keep(PAGE, render(quality, kept.get(SCORES.name), ages, cpg_tests=kept.get(CPG_TESTS.name)))
+        job.keep(PAGE, render(quality, ages=ages, cells=cells_of(job), **tables))
     job.keep(SUMMARY, summary_table(with_findings(quality)))
     job.keep(MULTIQC, partial(_write_texts, multiqc.custom_content(quality)))
 
@@ -76,7 +79,7 @@ def _work(job: Job) -> None:
                 "Give the table that `methylfill clocks` wrote for this matrix."
             )
         job.keep(SCORES, scores)
-        keep_age_tables(job, scores, None)
+        keep_study_tables(job, scores)
     _step(job)
 
 
@@ -85,7 +88,7 @@ STAGE = Stage(
     summary="Write a self-contained page on a matrix, filled or not.",
     order=70,
     work=_work,
-    options=(ReportOptions, *READING),
+    options=(ReportOptions, CellOptions, *READING),
     destinations=(
         Destination("output", "The HTML page to write.", (PAGE,), extensions=(".html", ".htm")),
         Destination(
