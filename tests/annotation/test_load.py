@@ -195,10 +195,10 @@ def test_a_repeated_sample_is_no_pair(second, message):
 def test_a_sheet_lists_a_pair_once_or_by_both_names(tmp_path):
     parts = part(cg(1, 2), "ab"), part(cg(1), "a")
     once = join(*parts, samples=save(tmp_path, "sample_id,age\nb,2\na,1\n"))
-    assert once.samples.select("sample_id", "age").rows() == [("a_input1", 1), ("b", 2), ("a_input2", 1)]
-    both = join(*parts, samples=save(tmp_path, "sample_id,age\nb,2\na_input1,1\na_input2,3\n"))
+    assert once.samples.select("sample_id", "age").rows() == [("a_2cpgs", 1), ("b", 2), ("a_1cpgs", 1)]
+    both = join(*parts, samples=save(tmp_path, "sample_id,age\nb,2\na_2cpgs,1\na_1cpgs,3\n"))
     assert both.samples["age"].to_list() == [1, 2, 3]
-    with pytest.raises(MethylfillError, match="a_input1"):
+    with pytest.raises(MethylfillError, match="a_2cpgs"):
         join(*parts, samples=save(tmp_path, "sample_id,platform\nb,x\na,x\n"))
 
 

@@ -136,7 +136,7 @@ def test_an_outer_join_keeps_the_new_values_and_the_marks():
     assert_array_equal(joined.source[:, 2:], [[Source.BLOCK, 4], [Source.TOO_UNCERTAIN, 4], [4, 0]])
 
 
-@pytest.mark.parametrize("join", ["inner", "outer"])
+@pytest.mark.parametrize("join", ["inner", "outer", "methylfill"])
 def test_joined_results_keep_their_own_intervals(read, tmp_path, join):
     results = [small(), small(("c", "d"), 2.5)]
     if join == "methylfill":

@@ -34,6 +34,7 @@ class PlatformRecord(TypedDict):
     samples: list[str]
     probes: int
     suffixed: bool  # Whether its probe ids had design suffixes, such as _TC21.
+    label: NotRequired[str]  # What was added to the names of its paired samples.
 
 
 class TargetRecord(TypedDict, total=False):
@@ -91,6 +92,7 @@ class FillingRecord(TypedDict):
     gaps: int
     check: NotRequired[CheckRecord]
     interval_multiplier: NotRequired[float]  # Standard errors on each side of a 90% interval.
+    sample_multipliers: NotRequired[dict[str, float]]  # Of joined samples that another run filled.
     fallback_cells: NotRequired[int]
     from_reads: NotRequired[int]  # Gaps that were estimated from all sequencing reads, and not by the linear model.
 
@@ -121,6 +123,52 @@ class ScoringRecord(TypedDict):
     downloads: list[FileRecord]
 
 
+class IdentityRecord(TypedDict):
+    """Two samples that are said to be of one person, or that look it."""
+
+    sample_id: str
+    other_sample_id: str
+    stated: str | None  # "pair" or "person".
+    same_person: bool | None
+    evidence: str | None
+    similarity: float | None
+    in_bridge: bool
+    note: str | None  # Why a pair was left out of the bridge.
+
+
+class ClockShiftRecord(TypedDict):
+    clock: str
+    shift: float
+    unit: str
+
+
+class ShiftRecord(TypedDict):
+    """A platform less its baseline."""
+
+    platform: str
+    baseline: str
+    shared_cpgs: int
+    pairs: int
+    p_value: float
+    shifted: bool
+    corrected: bool
+    age_adjusted: bool
+    size: float
+    mean: float
+    by_level: list[list[float]]  # A beta, and the quartiles of the difference there.
+    clocks: list[ClockShiftRecord]
+
+
+class BridgeRecord(TypedDict):
+    shifts: list[ShiftRecord]
+    identities: list[IdentityRecord]
+    saved: str | None  # The file that the offsets came from.
+
+
+# The notices that go with a BridgeRecord.
+BRIDGE_CODES = ("platform-shift", "pair-mismatch", "duplicate-samples", "pairs-left-out", "bridged")
+
+
 class Record(TypedDict, total=False):
     inputs: list[InputRecord]
     min_depth: int
@@ -136,4 +184,5 @@ class Record(TypedDict, total=False):
     scoring: ScoringRecord
     panel: PanelRecord
     simulated: OptionValues
+    bridge: BridgeRecord
     notices: list[Notice]

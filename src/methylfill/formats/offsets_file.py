@@ -1,4 +1,4 @@
-"""The file of --save-offsets. A result holds its offsets in the same form."""
+"""The file offsets.npz. A result holds its offsets in the same form."""
 
 import io
 from collections.abc import Sequence
@@ -13,29 +13,32 @@ from methylfill.core.offsets import TREND_LEVELS, Offsets
 from methylfill.formats.npz import Arrays, NpzFormat, json_array, json_value
 from methylfill.formats.writing.atomic import atomic_file
 
-REMEDY = "Give --offsets a file that --save-offsets wrote."
+REMEDY = "Give --offsets the qc/offsets.npz of a run with bridge samples."
 OFFSETS = NpzFormat("methylfill-offsets", 1, "offsets", "a file of offsets", REMEDY, 1 << 32)
+FACTS = {"platform": str, "baseline": str, "pairs": int, "kind": str | None, "suffixed": bool}
+PROBE_LISTS = ("probes", "lacking", "extra")
 ARRAYS = ("trend", "specific", "errors", "loadings")
 
 
 def _write(offsets: Sequence[Offsets], file: Path | IO[bytes]) -> None:
     with OFFSETS.create(file) as stored:
-        described = [{"platform": each.platform, "baseline": each.baseline, "pairs": each.pairs} for each in offsets]
-        stored["platforms"] = json_array(described)
+        stored["platforms"] = json_array([{name: getattr(each, name) for name in FACTS} for each in offsets])
         for number, each in enumerate(offsets):
-            stored[f"{number}/probes"] = json_array(each.probes.to_list())
+            for name in PROBE_LISTS:
+                stored[f"{number}/{name}"] = json_array(getattr(each, name).to_list())
             for name in ARRAYS:
                 stored[f"{number}/{name}"] = getattr(each, name)
 
 
-def _read_one(stored: Arrays, number: int, described: dict[str, Any]) -> Offsets:
-    probes = pl.Series("probe_id", json_value(stored[f"{number}/probes"]), pl.String)
-    trend, specific, errors, loadings = arrays = [stored[f"{number}/{name}"].astype(np.float32) for name in ARRAYS]
-    fit = trend.shape == TREND_LEVELS.shape and specific.shape == errors.shape == loadings.shape[1:] == probes.shape
-    if not fit or not all(np.isfinite(values).all() for values in arrays):
-        raise ValueError("its arrays are damaged")
-    platform, baseline, pairs = str(described["platform"]), str(described["baseline"]), int(described["pairs"])
-    return Offsets(platform, baseline, pairs, probes, trend, specific, errors, loadings)
+def _read_one(stored: Arrays, number: int, facts: dict[str, Any]) -> Offsets:
+    lists = {name: pl.Series("probe_id", json_value(stored[f"{number}/{name}"]), pl.String) for name in PROBE_LISTS}
+    arrays = {name: stored[f"{number}/{name}"].astype(np.float32) for name in ARRAYS}
+    shapes = {lists["probes"].shape, arrays["specific"].shape, arrays["errors"].shape, arrays["loadings"].shape[1:]}
+    whole = len(shapes) == 1 and arrays["trend"].shape == TREND_LEVELS.shape
+    whole &= all(np.isfinite(values).all() for values in arrays.values())
+    if not whole or not all(isinstance(facts[name], kind) for name, kind in FACTS.items()):
+        raise ValueError("it is damaged")
+    return Offsets(**facts, **lists, **arrays)
 
 
 def read_offsets(file: Path | IO[bytes], label: str | None = None) -> tuple[Offsets, ...]:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from methylfill.core.dataset import Dataset
-    from methylfill.formats.options import ReadOptions
+    from methylfill.formats.options import ExportOptions, ReadOptions
     from methylfill.formats.reader import DataFile, Reader
 
-type Writer = Callable[[Dataset, Path, str], None]  # The dataset, where it goes, and the layer.
+type Writer = Callable[[Dataset, Path, ExportOptions], None]  # The dataset, where it goes, and the layer.
 
 
 @dataclass(frozen=True)

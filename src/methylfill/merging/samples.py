@@ -14,8 +14,10 @@ from methylfill.core.grid import sample_blocks
 from methylfill.core.phrases import count
 from methylfill.core.platforms import PLATFORMS, SEQUENCING
 from methylfill.core.probes import cg_ids, is_whole
+from methylfill.formats.naming import sample_name
 from methylfill.formats.samples.sheet import join_sheet
 from methylfill.merging.prepare import title
+from methylfill.text.input_file import InputFile
 
 
 def _platform(part: Dataset) -> str | None:
@@ -28,8 +30,24 @@ def _fingerprint(part: Dataset) -> int:
     return int(part.cpgs["probe_id"].hash().to_numpy().sum())
 
 
+def _suffixed(part: Dataset) -> bool:
+    return any(entry["suffixed"] for entry in part.record["platforms"])
+
+
+def _labels(parts: list[Dataset]) -> list[str]:
+    """What tells each input from the others: its platform, or else its file's name, or else its number of CpGs."""
+    files = [sample_name(InputFile.in_memory(title(part))) for part in parts]
+    labels = []
+    for part, file in zip(parts, files, strict=True):
+        stated = part.samples["platform"].unique().to_list() if "platform" in part.samples.columns else []
+        own_file = files.count(file) == 1 and title(part) not in ("DataFrame", "AnnData", "The input")
+        by_size = f"{part.shape[1]}cpgs{'_suffixed' * _suffixed(part)}"
+        labels.append((len(stated) == 1 and stated[0]) or _platform(part) or (file if own_file else by_size))
+    return labels
+
+
 def name_pairs(parts: list[Dataset]) -> list[Dataset]:
-    """A name in several files is one person on several platforms. Each gets the platform, or `inputN`, added."""
+    """A name in several files is one person on several platforms. Each gets its file's label added."""
     holders: dict[str, list[int]] = {}
     for number, part in enumerate(parts):
         for name in part.samples["sample_id"]:
@@ -40,18 +58,19 @@ def name_pairs(parts: list[Dataset]) -> list[Dataset]:
     for numbers, name in {tuple(numbers): name for name, numbers in reversed(paired.items())}.items():
         _check_pair(name, [parts[number] for number in numbers])
 
-    renamed = []
-    for number, part in enumerate(parts):
-        label = _platform(part) or f"input{number + 1}"
+    renamed, used = [], set(holders)
+    for part, label in zip(parts, _labels(parts), strict=True):
         names = {name: f"{name}_{label}" for name in part.samples["sample_id"] if name in paired}
-        if taken := sorted(set(names.values()) & set(holders)):
+        if taken := sorted(set(names.values()) & used):
             raise MethylfillError(
                 f"{title(part)}: a paired sample would be named {taken[0]}, as another is. Rename one."
             )
+        used |= set(names.values())
         pair = pl.when(pl.col("sample_id").is_in(list(names))).then("sample_id")
         samples = part.samples.with_columns(pl.col("sample_id").replace(names), pair=pl.coalesce(pair, "^pair$"))
         entries = [
-            entry | {"samples": [names.get(s, s) for s in entry["samples"]]} for entry in part.record["platforms"]
+            entry | {"samples": [names.get(s, s) for s in entry["samples"]], "label": label}
+            for entry in part.record["platforms"]
         ]
         renamed.append(replace(part, samples=samples).with_record(platforms=entries))
     example = renamed[next(iter(paired.values()))[0]].samples.drop_nulls("pair")["sample_id"][0]
@@ -64,7 +83,8 @@ def _check_pair(name: str, parts: list[Dataset]) -> None:
         for first in parts[:index]:
             where = f"The sample {name} is in both {title(first)} and {title(second)}"
             platforms = {_platform(first), _platform(second)}
-            if (len(platforms) == 1 and None not in platforms) or _fingerprint(first) == _fingerprint(second):
+            alike = _fingerprint(first) == _fingerprint(second) and _suffixed(first) == _suffixed(second)
+            if (len(platforms) == 1 and None not in platforms) or alike:
                 raise MethylfillError(f"{where}, on the same platform. Give each file once, or rename the sample.")
             if platforms == {None} and not first.cpgs["probe_id"].is_in(second.cpgs["probe_id"].implode()).any():
                 raise MethylfillError(
@@ -92,8 +112,10 @@ def join_samples(parts: list[Dataset]) -> pl.DataFrame:
 
 
 def group_the_rest(dataset: Dataset) -> Dataset:
-    """Beside samples that have a platform, the others get theirs from the presence mask, as QC would find them."""
-    samples = dataset.samples
+    """Beside samples that have a platform or a pair, the others get theirs from the presence mask, as in QC."""
+    samples, paired = dataset.samples, _has_named_pairs(dataset)
+    if paired and "platform" not in samples.columns:
+        samples = samples.with_columns(platform=pl.lit(None, pl.String))
     if "platform" not in samples.columns or not samples["platform"].has_nulls():
         return dataset
     rest = samples["platform"].is_null().to_numpy()
@@ -101,9 +123,32 @@ def group_the_rest(dataset: Dataset) -> Dataset:
     probes = probes if len(probes) else np.arange(dataset.shape[1])
     chosen = np.random.default_rng(0).choice(probes, min(len(probes), CLUSTERED_CPGS), replace=False)
     blocks = (dataset.sources(block)[:, chosen] != Source.MEASURED for block in sample_blocks(dataset.shape))
-    labels = [f"array{label + 1}" for label in cluster_samples(np.concatenate(list(blocks))[rest])]
+    clusters = cluster_samples(np.concatenate(list(blocks))[rest])
+    labels = [f"array{cluster + 1}" for cluster in clusters]
+    if paired:
+        file_of = {name: entry.get("label") for entry in dataset.record["platforms"] for name in entry["samples"]}
+        files = [file_of.get(name) or "array" for name in samples["sample_id"].filter(rest)]
+        labels = _named_after_files(
+            pl.DataFrame({"group": labels, "file": files, "pair": samples["pair"].filter(rest)})
+        )
     return replace(
         dataset, samples=samples.with_columns(samples["platform"].clone().scatter(np.flatnonzero(rest), labels))
+    )
+
+
+def _has_named_pairs(dataset: Dataset) -> bool:
+    return any(notice["code"] == "paired" for notice in dataset.record.get("notices", []))
+
+
+def _named_after_files(samples: pl.DataFrame) -> list[str]:
+    """A group gets the label of its first file. One that holds both samples of a pair is two platforms after all."""
+    has_both = (pl.col("pair").is_not_null() & pl.col("pair").is_duplicated()).any().over("group")
+    named = samples.with_columns(name=pl.when(has_both).then("file").otherwise(pl.col("file").first().over("group")))
+    is_shared = pl.col("group").n_unique().over("name") > 1
+    return (
+        named.select(pl.when(is_shared).then(pl.format("{}_{}", "name", "group")).otherwise("name"))
+        .to_series()
+        .to_list()
     )
 
 
@@ -113,7 +158,7 @@ def add_sheet(dataset: Dataset, sheet: Any, ignore_extra: bool = False) -> Datas
     try:
         return join_sheet(dataset, sheet, ignore_extra)
     except MethylfillError:
-        if not any(notice["code"] == "paired" for notice in dataset.record.get("notices", [])):
+        if not _has_named_pairs(dataset):
             raise
     people = samples.select(sample_id=pl.coalesce("pair", "sample_id"))
     distinct = people.unique(maintain_order=True)

@@ -9,6 +9,7 @@ from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import Grid, allocate, sample_blocks
 from methylfill.core.probes import layers_of
 from methylfill.core.record import Notice, Record
+from methylfill.formats.writing.layers import multipliers_of, with_multipliers
 from methylfill.merging.align import Alignment
 
 # Each layer's type, and its value where a sample has no such CpG.
@@ -25,6 +26,7 @@ def stack(alignment: Alignment, samples: pl.DataFrame) -> Dataset:
     present = {name for part in alignment.parts for name in layers_of(part)}
     layers = {name: _stack_layer(alignment, name, samples.height) for name in LAYERS if name in present}
     dataset = Dataset(samples=samples, cpgs=alignment.cpgs, record=_merged_record(alignment), **layers)
+    dataset = with_multipliers(dataset, np.concatenate([multipliers_of(part) for part in alignment.parts]))
     if alignment.joined is None:
         return dataset
     if alignment.joined == 0:

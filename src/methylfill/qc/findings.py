@@ -8,6 +8,7 @@ import polars as pl
 
 from methylfill.core.dataset import GAP_KINDS, Dataset
 from methylfill.core.phrases import count, listing, percent
+from methylfill.core.record import BRIDGE_CODES
 from methylfill.qc.quality import Quality
 
 Finding = tuple[str, str, Literal["warning", "info"]]
@@ -20,7 +21,7 @@ LARGEST_MASK = 0.3  # Twice what sesame masks.
 
 def findings(quality: Quality) -> list[Finding]:
     """Code, message and level, with the warnings first."""
-    checks = (_confounding, _samples, _uneven_missingness, _design_masks, _out_of_range)
+    checks = (_bridging, _confounding, _samples, _uneven_missingness, _design_masks, _out_of_range)
     return sorted((found for check in checks for found in check(quality)), key=lambda found: found[2] != "warning")
 
 
@@ -38,6 +39,12 @@ def describe_gaps(quality: Quality) -> list[str]:
     groups = (f"{name} ({count(size, 'sample')})" for name, size in zip(quality.gaps.group_names, sizes, strict=True))
     gaps = (f"{quality.missing.by_sample[:, kind].sum():,} {kind.name.lower()}" for kind in GAP_KINDS)
     return [f"Platforms: {listing(groups)}", f"Gaps: {listing(gaps)}"]
+
+
+def _bridging(quality: Quality) -> Iterator[Finding]:
+    for notice in quality.dataset.record.get("notices", []):
+        if notice["code"] in BRIDGE_CODES:
+            yield notice["code"], notice["message"], notice["level"]
 
 
 def _samples(quality: Quality) -> Iterator[Finding]:

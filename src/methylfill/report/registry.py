@@ -5,7 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from methylfill.report.methods import Methods
-from methylfill.report.sections import cells, clocks, cpg_tests, error, gaps, samples, structure, study, values
+from methylfill.report.sections import (
+    cells,
+    clocks,
+    cpg_tests,
+    error,
+    gaps,
+    platforms,
+    samples,
+    structure,
+    study,
+    values,
+)
 from methylfill.report.subject import Subject
 
 
@@ -22,6 +33,7 @@ SECTIONS = (
     Section("values", "Values", values.describe),
     Section("error", "Error", error.describe),
     Section("structure", "Structure", structure.describe),
+    Section("platforms", "Platforms", platforms.describe, platforms.state_methods),
     Section("clocks", "Clocks", clocks.describe, clocks.state_methods),
     Section("study", "Study", study.describe, study.state_methods),
     Section("cells", "Cells", cells.describe, cells.state_methods),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from methylfill.annotation.options import GenomeOptions
+from methylfill.bridging.options import BridgeOptions
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions, option_names
 from methylfill.filling.registry import ALL_KINDS, METHODS
 from methylfill.stages.job import Job
@@ -35,13 +36,14 @@ def fill_dataset(job: Job, kinds: int = 3) -> None:
 
 def _work(job: Job, kinds: int) -> None:
     job.load_annotated()
+    job.bridge()
     fill_dataset(job, kinds)
 
 
 def filling_stage(*, kinds: int, **declared: Any) -> Stage:
     return Stage(
         work=partial(_work, kinds=kinds),
-        options=(FillOptions, *LOADING),
+        options=(FillOptions, BridgeOptions, *LOADING),
         destinations=(matrix_file(MATRIX),),
         unused=unused_options(ALL_KINDS[:kinds]),
         returns=MATRIX,

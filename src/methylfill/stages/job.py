@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from methylfill.annotation.options import GenomeOptions
+from methylfill.bridging.options import BridgeOptions
 from methylfill.core.options import OptionGroup
 from methylfill.formats.options import ReadOptions
 from methylfill.qc.options import FilterOptions
@@ -80,7 +81,19 @@ class Job:
         if self._quality is None:
             self._quality = check_quality(self.dataset)
             self.dataset = self._quality.dataset
+            if BridgeOptions in self.stage.options:
+                from methylfill.stages.bridging import bridge
+
+                new_sheet = self.sheet is not None or self[ReadOptions].samples is not None
+                self.dataset = bridge(self._quality, self[BridgeOptions], new_sheet=new_sheet)
         return replace(self._quality, dataset=self.dataset)  # Later steps add to its record.
+
+    def bridge(self) -> None:
+        """For a stage that does no QC: give the dataset its offsets, if it may have any."""
+        from methylfill.bridging.people import pair_column
+
+        if self[BridgeOptions].offsets or pair_column(self.dataset.samples):
+            self.quality()
 
     def with_findings(self) -> Dataset | None:
         """The dataset, if the stage has one, with any findings of QC among its notices."""

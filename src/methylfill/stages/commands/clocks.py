@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from methylfill.annotation.options import GenomeOptions
+from methylfill.bridging.options import BridgeOptions
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
@@ -66,7 +67,7 @@ STAGE = Stage(
     summary="Score epigenetic clocks, filling the CpGs that they lack.",
     order=30,
     work=_work,
-    options=(ClockOptions, CellOptions, FillOptions, *LOADING),
+    options=(ClockOptions, CellOptions, FillOptions, BridgeOptions, *LOADING),
     destinations=(table_file(SCORES), STUDY),
     unused=("max_error", "self_check"),
     rare=METHOD_SETTINGS,

@@ -1,5 +1,6 @@
 from functools import partial
 
+from methylfill.bridging.options import BridgeOptions
 from methylfill.formats.options import ExportOptions
 from methylfill.formats.writing.write import check_export, write
 from methylfill.stages.job import Job
@@ -12,7 +13,12 @@ def _work(job: Job) -> None:
     export = job[ExportOptions]
     check_export(job.places["output"], export)
     job.summarise = False
-    job.keep(LAYER, partial(write, job.load(), layer=export.layer, scale=export.scale))
+    if export.layer == "harmonised":
+        job.load_as_filled()
+        job.bridge()
+    else:
+        job.load()
+    job.keep(LAYER, partial(write, job.dataset, layer=export.layer, scale=export.scale))
 
 
 STAGE = Stage(
@@ -20,8 +26,8 @@ STAGE = Stage(
     summary="Write one layer of a result as a table: its values, only the measured ones, or their errors.",
     order=91,
     work=_work,
-    options=(ExportOptions, *READING),
+    options=(ExportOptions, BridgeOptions, *READING),
     destinations=(Destination("output", "The file to write. Its extension names the format.", (LAYER,)),),
-    unused=("islands",),
+    unused=("islands", "bridge"),
     example='methylfill.export("filled.h5ad", layer="error", output="error.tsv.gz")',
 )

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from methylfill.bridging.options import BridgeOptions
 from methylfill.core import progress
 from methylfill.core.errors import MethylfillError
 from methylfill.core.options import OptionGroup, option
@@ -88,7 +89,7 @@ STAGE = Stage(
     summary="Write a self-contained page on a matrix, filled or not.",
     order=70,
     work=_work,
-    options=(ReportOptions, CellOptions, *READING),
+    options=(ReportOptions, CellOptions, BridgeOptions, *READING),
     destinations=(
         Destination("output", "The HTML page to write.", (PAGE,), extensions=(".html", ".htm")),
         Destination(
