@@ -11,11 +11,11 @@ from methylfill.filling.boost import gaussian, ridge
 from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.gaussian import fit_gaussians
 from methylfill.filling.boost.loss import Loss
-from methylfill.filling.fill import fill
 from methylfill.filling.network import Network
 from methylfill.filling.options import FillOptions
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
+from methylfill.stages.filling import fill_gaps
 
 NO_REFERENCE = FillOptions(reference="none")
 
@@ -35,7 +35,7 @@ def along_one_chromosome(betas, step=100, chrom="chr1", samples=None):
 def all_kinds():
     cohort = Cohort(SimulateOptions(n_samples=10, n_cpgs=5000, sporadic_rate=0.05, unshared_rate=0.1, seed=3))
     dataset = replace(cohort.observed(), cpgs=cohort.annotation())
-    return dataset, cohort.truth().betas[:, :], fill(dataset, FillOptions())
+    return dataset, cohort.truth().betas[:, :], fill_gaps(dataset, FillOptions())
 
 
 @pytest.mark.parametrize("kind", GAP_KINDS)
@@ -50,7 +50,7 @@ def test_intervals_and_expected_errors_are_honest(all_kinds, kind):
 def test_stages_one_at_a_time_give_the_same_bits(all_kinds):
     dataset, _, result = all_kinds
     for kind in GAP_KINDS:
-        dataset = fill(dataset, FillOptions(), [kind])
+        dataset = fill_gaps(dataset, FillOptions(), [kind])
     np.testing.assert_array_equal(dataset.betas, result.betas)
     np.testing.assert_array_equal(dataset.error, result.error)
 
@@ -58,7 +58,7 @@ def test_stages_one_at_a_time_give_the_same_bits(all_kinds):
 def test_max_error_leaves_exactly_the_doubtful_cells_empty(all_kinds):
     dataset, _, result = all_kinds
     limit = float(np.median(result.error[result.error > 0]))
-    strict, doubtful = fill(dataset, FillOptions(max_error=limit)), result.error > limit
+    strict, doubtful = fill_gaps(dataset, FillOptions(max_error=limit)), result.error > limit
     np.testing.assert_array_equal(strict.source == Source.TOO_UNCERTAIN, doubtful)
     np.testing.assert_array_equal(strict.betas, np.where(doubtful, np.nan, result.betas))
 
@@ -68,7 +68,7 @@ def test_pure_noise_is_not_predicted(samples):
     """Any leak of a cell's own value into its features would show as a promise that cannot be kept."""
     truth = np.random.default_rng(0).uniform(0.2, 0.8, (samples, 4000)).astype(np.float32)
     betas = np.where(np.random.default_rng(1).random(truth.shape) < 0.1, np.nan, truth)
-    result = fill(dataset_of(betas, **annotation_of(4000)), NO_REFERENCE)
+    result = fill_gaps(dataset_of(betas, **annotation_of(4000)), NO_REFERENCE)
     (stage,) = result.record["stages"].values()
     assert stage["check"]["rmse"] == pytest.approx(truth.std(), rel=0.06)
     assert np.sqrt(np.square(result.betas - truth)[np.isnan(betas)].mean()) == pytest.approx(truth.std(), rel=0.06)
@@ -79,7 +79,7 @@ def test_long_missing_stretches_get_wider_errors_than_lone_gaps():
     truth = np.repeat(random.uniform(0.05, 0.95, 600), 20)[None] + random.normal(0, 0.01, 12000)
     in_stretch = np.arange(12000) % 1000 < 150
     betas = np.where(in_stretch | (random.random(12000) < 0.02), np.nan, truth)
-    result = fill(along_one_chromosome(betas), NO_REFERENCE)
+    result = fill_gaps(along_one_chromosome(betas), NO_REFERENCE)
     assert result.error[0, in_stretch].mean() > 2.5 * result.error[0, np.isnan(betas[0]) & ~in_stretch].mean()
     assert coverage(result, truth, Source.UNSHARED) > 0.8
 
@@ -90,7 +90,7 @@ def test_chrx_is_filled_from_the_same_sex():
     truth[:, 2700:] = np.where(female, 0.5, 0.08)[:, None] + random.normal(0, 0.01, (12, 300))
     betas = with_gaps(truth)
     sheet = {"sex": np.where(female, "F", "M").tolist()}
-    result = fill(
+    result = fill_gaps(
         dataset_of(betas, sheet, chrom=["chr1"] * 2700 + ["chrX"] * 300, pos=np.arange(3000) * 5000 + 1), NO_REFERENCE
     )
     assert np.abs(result.betas - truth)[~female, 2700:][np.isnan(betas[~female, 2700:])].mean() < 0.04
@@ -103,7 +103,7 @@ def test_a_pooled_reference_does_not_set_a_male_chrx(tmp_path):
     betas = np.where(random.random(4000) < 0.1, np.nan, truth)
     dataset = dataset_of(betas, chrom=["chr1"] * 3500 + ["chrX"] * 500, pos=np.arange(4000) * 10**5 + 1)
     panel = write_matrix(reference[None], dataset.cpgs["probe_id"], tmp_path / "pooled.tsv")
-    result = fill(dataset, FillOptions(reference=panel))
+    result = fill_gaps(dataset, FillOptions(reference=panel))
     assert np.abs(result.betas - truth)[0, 3500:][np.isnan(betas[0, 3500:])].mean() < 0.04
 
 
@@ -112,14 +112,14 @@ def test_a_panel_serves_as_donors(tmp_path):
     betas = np.where(np.arange(3000) % 10 == 0, np.nan, truth[:4])
     dataset = dataset_of(betas)
     panel = write_matrix(truth[4:], dataset.cpgs["probe_id"], tmp_path / "panel.tsv")
-    assert mae(fill(dataset, FillOptions(reference=panel)), truth[:4], betas) < 0.008
+    assert mae(fill_gaps(dataset, FillOptions(reference=panel)), truth[:4], betas) < 0.008
 
 
 def test_a_twin_gives_its_twin_away():
     truth = betas_of(10, 3000)
     truth[1] = truth[0]
     betas = with_gaps(truth)
-    result, twin_has_it = fill(dataset_of(betas), NO_REFERENCE), np.isnan(betas[0]) & ~np.isnan(betas[1])
+    result, twin_has_it = fill_gaps(dataset_of(betas), NO_REFERENCE), np.isnan(betas[0]) & ~np.isnan(betas[1])
     assert np.abs(result.betas - truth)[0, twin_has_it].mean() < 0.004
 
 
@@ -128,7 +128,7 @@ def test_values_from_few_reads_count_for_less():
     truth = np.tile(random.uniform(0.2, 0.8, 4000), (6, 1))
     depth = random.choice([2, 200], truth.shape).astype(np.uint16)
     betas = with_gaps(random.binomial(depth, truth) / depth)
-    blind, weighted = (fill(replace(dataset_of(betas), depth=reads), NO_REFERENCE) for reads in (None, depth))
+    blind, weighted = (fill_gaps(replace(dataset_of(betas), depth=reads), NO_REFERENCE) for reads in (None, depth))
     assert mae(weighted, truth, betas) < 0.85 * mae(blind, truth, betas)
 
 
@@ -137,7 +137,7 @@ def test_more_patterns_of_platforms_than_regressions():
     lacking = np.random.default_rng(0).random((6, 3000)) < 0.25
     lacking[0, lacking.all(axis=0)] = False
     betas = np.where(lacking[np.arange(18) % 6], np.nan, truth)
-    result = fill(on_platforms(betas, 6), NO_REFERENCE)
+    result = fill_gaps(on_platforms(betas, 6), NO_REFERENCE)
     assert mae(result, truth, betas) < 0.022
     assert coverage(result, truth, Source.BLOCK) == pytest.approx(0.9, abs=0.04)
 
@@ -149,7 +149,7 @@ def test_many_samples_take_the_reduced_models(monkeypatch):
     monkeypatch.setattr(ridge, "MOST_DONORS_WITH_ABSOLUTES", 5)
     truth = betas_of(60, 1500)
     betas = with_gaps(with_blocks(truth), 0.03)
-    assert mae(fill(on_platforms(betas, 2), NO_REFERENCE), truth, betas) < 0.018
+    assert mae(fill_gaps(on_platforms(betas, 2), NO_REFERENCE), truth, betas) < 0.018
 
 
 def test_the_linear_estimate_is_the_conditional_mean():

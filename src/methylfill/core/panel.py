@@ -1,4 +1,4 @@
-"""Outside samples that have the CpGs a cohort lacks."""
+"""Outside samples and tissue profiles that have the CpGs a cohort lacks."""
 
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
@@ -13,17 +13,27 @@ from methylfill.core.record import ReferenceRecord
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    betas: Floats  # donors × the dataset's CpGs; NaN where the panel has none. The blood reference is one donor.
-    sex: Ints  # Per donor, in the codes of core.sex; a pooled profile is UNKNOWN.
+    betas: Floats  # The donors, then the tissues' profiles, × the dataset's CpGs; NaN where a row has none.
+    sex: Ints  # Per row, in the codes of core.sex; a pooled profile is UNKNOWN.
     name: str
     checksum: str
     age_loadings: pl.DataFrame | None = None  # clock, probe_id, loading: how CpGs move in people of another age.
+    tissues: tuple[str, ...] = ()  # The names of the last rows.
+    absent_tissues: tuple[str, ...] = ()  # Those of the atlas that were not at hand.
+
+    @property
+    def donors(self) -> Floats:
+        return self.betas[: len(self.betas) - len(self.tissues)]
+
+    @property
+    def profiles(self) -> Floats:
+        return self.betas[len(self.betas) - len(self.tissues) :]
 
     def at(self, cpgs: Ints) -> Self:
         return replace(self, betas=self.betas[:, cpgs])
 
     def concealing(self, cpgs: Mask) -> Self:
-        """As if it lacked these CpGs."""
+        """As if it lacked these CpGs, given for all rows or for each."""
         return replace(self, betas=np.where(cpgs, np.float32(np.nan), self.betas))
 
     def panel_for(self, dataset: Dataset) -> Self:
@@ -32,7 +42,7 @@ class Panel:
         return self
 
     def record(self) -> ReferenceRecord:
-        return {"name": self.name, "sha256": self.checksum, "donors": len(self.betas)}
+        return {"name": self.name, "sha256": self.checksum, "donors": len(self.donors)}
 
 
 class Reference(Protocol):

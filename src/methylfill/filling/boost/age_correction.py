@@ -16,8 +16,10 @@ import polars as pl
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints
+from methylfill.core.mixture import complete, fit_completion, fit_shares
 from methylfill.core.name_matching import match_probes
 from methylfill.core.numerics import mean_of
+from methylfill.filling.boost.tiles import panel_donors
 from methylfill.filling.problem import Cells, Problem
 from methylfill.filling.streaming import read_cpgs
 
@@ -32,20 +34,26 @@ class AgeCorrection:
 
     @classmethod
     def of(cls, problem: Problem) -> Self | None:
-        if problem.panel is None or problem.panel.age_loadings is None or Source.UNSHARED not in problem.kinds:
+        panel = problem.panel
+        if panel is None or panel.age_loadings is None or Source.UNSHARED not in problem.kinds:
             return None
-        cpgs, loadings = _align_loadings(problem.panel.age_loadings, problem.dataset.cpgs)
-        sites = problem.sites[cpgs]
-        usable = np.isfinite(problem.panel.betas[:, cpgs]).any(axis=0) & ~sites.on_x & ~sites.on_y
-        cpgs, loadings = cpgs[usable], loadings[:, usable]
-        unshared = problem.gaps.group_kinds[0, cpgs] == np.uint8(Source.UNSHARED)
-        if unshared.all() or not unshared.any():
-            return None
-        residuals, scales = _residuals(read_cpgs(problem.measured, problem.shape, cpgs), problem.panel.betas[:, cpgs])
-        slopes, wald = _slopes(residuals, loadings)
-        wanted = loadings[:, unshared]
-        shifts = (slopes * wald) @ wanted / (wald @ (wanted != 0) + 1e-9)
-        return cls(cpgs[unshared], (shifts * scales[unshared]).astype(np.float32))
+        cpgs, loadings = _align_loadings(panel.age_loadings, problem.dataset.cpgs)
+        sites, unshared = problem.sites[cpgs], problem.gaps.group_kinds[0, cpgs] == np.uint8(Source.UNSHARED)
+        shifts, waiting = np.zeros((problem.shape[0], len(cpgs)), np.float32), unshared.copy()
+        donors, profiles = np.split(panel.betas[:, cpgs], [panel_donors(problem)])
+        # Each CpG is corrected against what it was filled from: the panel if that has it, and else the profiles.
+        for reference, regress in ((donors, _panel_residuals), (profiles, _mixture_residuals)):
+            usable = np.isfinite(reference).any(axis=0) & ~sites.on_x & ~sites.on_y
+            wanted, measured = usable & waiting, usable & ~unshared
+            if wanted.any() and measured.any():
+                values = read_cpgs(problem.measured, problem.shape, cpgs[usable])
+                residuals, scales = regress(values, reference[:, usable])
+                slopes, wald = _slopes(residuals, loadings[:, usable])
+                standardised = (slopes * wald) @ loadings[:, wanted] / (wald @ (loadings[:, wanted] != 0) + 1e-9)
+                shifts[:, wanted] = standardised * scales[..., wanted[usable]]
+            waiting &= ~usable
+        moved = shifts.any(axis=0)
+        return cls(cpgs[moved], shifts[:, moved]) if moved.any() else None
 
     def apply(self, cells: Cells) -> Cells:
         places = np.minimum(np.searchsorted(self.cpgs, cells.cpgs), len(self.cpgs) - 1)
@@ -69,20 +77,35 @@ def _align_loadings(table: pl.DataFrame, cpgs: pl.DataFrame) -> tuple[Ints, Floa
     return ours, loadings[:, theirs].astype(np.float32)
 
 
-def _residuals(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
-    """Residuals from a ridge regression on the panel, NaN where unknown; and their unit, each CpG's SD."""
+def _panel_residuals(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
+    """Standardised residuals, NaN where unknown; and their unit, each CpG's SD."""
     mean = mean_of(panel).clip(0, 1)
     donors = np.nan_to_num(panel - mean)
-    # A prior variance, worth one donor, steadies the panel's own or stands in for it.
-    prior = 0.01 * (mean * (1 - mean) + 0.01)
-    scales = np.sqrt((np.square(donors).sum(axis=0) + prior) / np.isfinite(panel).sum(axis=0), dtype=np.float32)
-    residuals = (values - mean) / scales
+    # The prior variance is worth one donor.
+    scales = np.sqrt((np.square(donors).sum(axis=0) + _prior_variance(mean)) / np.isfinite(panel).sum(axis=0))
+    scales = scales.astype(np.float32)
+    return _regress_out((values - mean) / scales, donors / scales, mean), scales
 
-    # What boost draws from the donors and from the sample's level must not be counted a second time.
-    design = np.vstack([donors / scales, np.ones_like(mean), 2 * mean - 1]) * ~np.isnan(residuals).all(axis=0)
+
+def _mixture_residuals(values: Floats, profiles: Floats) -> tuple[Floats, Floats]:
+    profiles = complete(profiles, fit_completion(profiles))
+    shares = fit_shares(values, profiles)
+    mixed, mean = shares @ profiles, shares.mean(axis=0) @ profiles
+    scales = np.sqrt(_prior_variance(mixed))
+    contrasts = (profiles - mean) / np.sqrt(_prior_variance(mean))
+    return _regress_out((values - mixed) / scales, contrasts, mean), scales
+
+
+def _prior_variance(betas: Floats) -> Floats:
+    return np.asarray(0.01 * (betas.clip(0, 1) * (1 - betas.clip(0, 1)) + 0.01))
+
+
+def _regress_out(residuals: Floats, donors: Floats, mean: Floats) -> Floats:
+    """What boost's estimate draws from the donors and from the CpG's level must not be counted a second time."""
+    design = np.vstack([donors, np.ones_like(mean), 2 * mean - 1]) * ~np.isnan(residuals).all(axis=0)
     gram = design @ design.T
     gram += (PENALTY * gram.diagonal().mean() + 1) * np.eye(len(gram), dtype=np.float32)
-    return residuals - np.linalg.solve(gram, design @ np.nan_to_num(residuals).T).T @ design, scales
+    return np.asarray(residuals - np.linalg.solve(gram, design @ np.nan_to_num(residuals).T).T @ design)
 
 
 def _slopes(residuals: Floats, loadings: Floats) -> tuple[Floats, Floats]:

@@ -19,11 +19,17 @@ def band_count(cpgs: int, samples: int) -> int:
     return int(np.clip(cpgs // (CPGS_PER_BAND_AND_SAMPLE * samples), 1, MOST_BANDS))
 
 
+def band_position(level: Floats, bands: int) -> Floats:
+    """From 0 to bands − 1, linear in arcsin √beta, so that bands are narrow near 0 and 1, where most CpGs lie."""
+    angle = np.arcsin(np.sqrt(level.clip(0, 1))) * np.float32(2 / np.pi)
+    return np.asarray(((angle - 0.08) / 0.84).clip(0, 1) * (bands - 1))
+
+
 def band_weights(level: Floats, bands: int) -> Floats:
-    """bands × CpGs: a linear B-spline basis in arcsin √beta, so bands are narrow near 0 and 1, where most CpGs lie."""
-    place = np.arcsin(np.sqrt(level.clip(0, 1))) * np.float32(2 / np.pi)
-    place = ((place - 0.08) / 0.84).clip(0, 1) * (bands - 1)
-    return np.asarray(np.maximum(1 - np.abs(place - np.arange(bands, dtype=np.float32)[:, None]), 0))
+    """bands × CpGs: a linear B-spline basis, which sums to 1."""
+    return np.asarray(
+        np.maximum(1 - np.abs(band_position(level, bands) - np.arange(bands, dtype=np.float32)[:, None]), 0)
+    )
 
 
 def leave_each_fold_out(moments: Sequence[np.ndarray]) -> Iterator[np.ndarray]:

@@ -69,9 +69,18 @@ class Corrector:
         estimate, predicted = replace(corrector, calibration=np.ones((2, 1), np.float32))._finish(cells, outputs)
         corrector = replace(corrector, calibration=_calibration_curve(predicted, truth - estimate))
         error = corrector._finish(cells, outputs)[1]
+        corrector = corrector._for_ensemble(real)
         drawn = _resample_like(error, corrector.apply(real)[1], random)
         baseline, relation = cells.baseline[drawn], examples.relation[held_out][drawn]
         return corrector, HeldOut(truth[drawn], estimate[drawn], error[drawn], baseline, relation, len(held_out))
+
+    def _for_ensemble(self, real: FeatureTable) -> Self:
+        """The shrinkage was fitted to single members. Their mean has the same signal with less noise, so needs less."""
+        if self.network is None or len(self.network.layers[0]) == 1:
+            return self
+        corrections = self.network.outputs(real.features[:, :: len(real) // 4000 + 1])[:, 0]
+        gain = (np.square(corrections).mean() + 1e-9) / (np.square(corrections.mean(axis=0)).mean() + 1e-9)
+        return replace(self, shrinkage=min(self.shrinkage * float(gain), LARGEST_SLOPE))
 
     @classmethod
     def _learn(

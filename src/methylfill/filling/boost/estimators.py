@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from methylfill.core.grid import Ints, Mask
+from methylfill.core.grid import Floats, Ints, Mask
+from methylfill.core.mixture import complete, fit_completion
 from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.cohort_features import FEW_DONORS, CohortFeatures
@@ -54,8 +55,13 @@ class PatternRegression:
     """The CpGs that exactly these groups have. With no group, the donors are the panel's."""
 
     having: Mask  # per group
+    completion: Floats  # Of the profiles that join a panel; empty for groups.
     ridge: Ridge
     features: CohortFeatures
+
+
+def _profiles(tile: Tile, completion: Floats) -> Floats:
+    return complete(tile.profiles, completion) if len(completion) else tile.profiles[:0]
 
 
 def _donors(tile: Tile, lacking: Ints) -> CpgSummary:
@@ -81,9 +87,10 @@ class BlockEstimator:
             donors, targets = _donors(tile, lacking), tile.values[lacking]
             usable = _for_fitting(tile) & tile.present[having].all(axis=0) & (donors.count > 0)
             seen = (targets == targets) & usable
-            ridges, residuals = fit_ridges(donors, targets, seen, folds)
+            completion = fit_completion(tile.profiles[: 0 if having.any() else None])
+            ridges, residuals = fit_ridges(donors, _profiles(tile, completion), targets, seen, folds)
             features = CohortFeatures.of(tile, lacking, donors, donors.deviations, residuals, seen, few)
-            return [PatternRegression(having, ridge, features) for ridge in ridges]
+            return [PatternRegression(having, completion, ridge, features) for ridge in ridges]
 
         return [cls(list(each)) for each in zip(*thread_map(fit_pattern, patterns), strict=True)]
 
@@ -96,7 +103,7 @@ class BlockEstimator:
                 donors = _donors(tile, lacking)
                 cells &= donors.count > 0
                 if cells.any():
-                    estimate = pattern.ridge.estimate(donors)
+                    estimate = pattern.ridge.estimate(donors, _profiles(tile, pattern.completion))
                     found.append(pattern.features.featurise(tile, donors, donors.deviations, estimate, cells))
         return found
 

@@ -67,11 +67,12 @@ def make_examples(
         usable *= (~router.patterns[:, router.groups]).mean()
     # The cells of one hidden CpG are correlated, so with many samples more CpGs are hidden and fewer cells used.
     informative = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
-    unreferenced = _to_conceal(_beyond_panel(tile), tile, _beyond_panel(real.tile), real)
+    profiles = zip(np.isnan(tile.profiles), np.isnan(real.tile.profiles), strict=True)
+    unreferenced = np.array([_to_conceal(lacking, tile, really_lacking, real) for lacking, really_lacking in profiles])
     parts = PARTS
-    if evidence == Evidence.ALONE and usable > most / 2:
+    if evidence.without_donors and usable > most / 2:
         # A lone cell's features never read the cell itself, so among many only a hidden reference needs parts.
-        parts = max(1, round(PARTS * unreferenced))
+        parts = max(1, round(PARTS * unreferenced.max(initial=0)))
     copy_count = min(parts, parts * most / informative, max(parts / 4, most_featurised / tile.values.size))
     share = most / (usable * copy_count / parts)
     unplaced = _to_conceal(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
@@ -98,9 +99,9 @@ def make_examples(
             estimator.gaussian.replicates.tie(assigned, its_random)
         drawn = assigned.take(place, axis=1) == part_number.astype(np.uint8)
         masked, hidden = _hide(whole, drawn, evidence, real, router.groups, window, its_random)
-        if evidence == Evidence.ALONE:
-            without = hidden.any(axis=0) & (its_random.random(whole.width) < unreferenced)
-            masked = replace(masked, panel=np.where(without, np.float32(np.nan), masked.panel))
+        if evidence.without_donors:
+            without = hidden.any(axis=0) & (its_random.random(whole.width) < unreferenced[:, None])
+            masked = replace(masked, profiles=np.where(without, np.float32(np.nan), masked.profiles))
         return [
             (replace(part, cpgs=cpgs[part.cpgs]), whole.values[part.samples, part.cpgs])
             for part in router.featurise(estimator, masked, thinned(hidden, share, its_random))
@@ -141,7 +142,7 @@ def _hide(
         masked = replace(tile.hiding(hidden), group_kinds=np.where(chosen, kinds, tile.group_kinds))
     else:
         masked = replace(
-            tile.hiding(copied if evidence == Evidence.ALONE else hidden),
+            tile.hiding(copied if evidence.without_donors else hidden),
             group_kinds=np.where(hidden, np.uint8(Source.UNSHARED), tile.group_kinds),
         )
     # A long stretch hides many cells, but is to give no more examples than the drawn ones.
@@ -151,7 +152,3 @@ def _hide(
 
 def _to_conceal(lacking: Mask, tile: Tile, real_lacking: Mask, real: RealGaps) -> float:
     return share_to_conceal(lacking[(tile.values == tile.values).any(axis=0)], real_lacking[real.gappy])
-
-
-def _beyond_panel(tile: Tile) -> Mask:
-    return np.asarray(np.isnan(tile.panel).all(axis=0))

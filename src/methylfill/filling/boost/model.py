@@ -1,6 +1,6 @@
 """Fit boost once, on a sample of the genome; then fill any tile from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from methylfill.core.dataset import Source
-from methylfill.core.grid import Ints
+from methylfill.core.grid import Ints, Mask
 from methylfill.core.intervals import NORMAL_MULTIPLIER, conformal_multiplier
 from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.age_correction import AgeCorrection
@@ -17,7 +17,7 @@ from methylfill.filling.boost.corrector import Corrector, HeldOut
 from methylfill.filling.boost.estimators import BlockEstimator, Estimator, SporadicEstimator
 from methylfill.filling.boost.examples import RealGaps, make_examples, thinned
 from methylfill.filling.boost.features import FeatureTable
-from methylfill.filling.boost.routing import Evidence, Router, route_code
+from methylfill.filling.boost.routing import OTHER_SEX, Evidence, Router, route_code
 from methylfill.filling.boost.single_sample import SingleSampleEstimator
 from methylfill.filling.boost.tiles import Genome, Piece, Tile
 from methylfill.filling.problem import Cells, Problem
@@ -37,6 +37,12 @@ class RouteModel:
     estimator: Estimator
     corrector: Corrector
 
+    def fill(self, router: Router, piece: Piece, wanted: Mask) -> Iterator[Cells]:
+        if wanted.any():
+            tile = router.view(piece.tile, Evidence(self.route % len(Evidence)))
+            for cells in router.featurise(self.estimator, tile, wanted):
+                yield Cells(cells.samples, piece.cpgs[cells.cpgs], *self.corrector.apply(cells))
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -47,11 +53,7 @@ class Model:
     def fill(self, piece: Piece) -> list[Cells]:
         routes = self.router.routes(piece.tile)
         routes[:, piece.cpgs < 0] = 0
-        found = [
-            Cells(cells.samples, piece.cpgs[cells.cpgs], *model.corrector.apply(cells))
-            for model in self.routes
-            for cells in self.router.featurise(model.estimator, piece.tile, routes == model.route)
-        ]
+        found = [cells for model in self.routes for cells in model.fill(self.router, piece, routes == model.route)]
         return list(map(self.age_correction.apply, found)) if self.age_correction else found
 
 
@@ -67,10 +69,11 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
     samples = problem.shape[0]
 
     @lru_cache(maxsize=1)
-    def training(effort: float) -> Tile:
+    def training(effort: float, on_x: bool) -> Tile:
         cpgs = int(effort * min(TRAINING_CELLS // samples, 1 << 18))
         cpgs = max(cpgs, min(24 * samples, 1 << 14, MOST_TRAINING_CELLS // samples))
         usable, random = measured + (not measured.any()), np.random.default_rng(seed)
+        usable = usable * genome.windows_on_x() if on_x and genome.windows_on_x().any() else usable
         return genome.windows(_draw_windows(usable, cpgs // genome.tiling.window, random))
 
     models, details = [], {}
@@ -81,7 +84,8 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
             route = route_code(kind, evidence)
             if counts[route].any():
                 random = np.random.default_rng([seed, route])
-                model, held_out = _fit_route(genome, training(effort), router, route, counts[route], effort, random)
+                tile = router.view(training(effort, evidence in OTHER_SEX.values()), evidence)
+                model, held_out = _fit_route(genome, tile, router, route, counts[route], effort, random)
                 models.append(model)
                 checks.append((int(counts[route].sum()), held_out))
         if checks:
@@ -115,11 +119,11 @@ def _fit_route(
     folds = np.arange(training.width) // window % FOLDS
     most = max(min(REAL_GAP_CELLS // len(training.values), 1 << 15), 2048) // window
     tile = genome.windows(_draw_windows(counts, most, random))
-    real = RealGaps(tile, router.routes(tile) == route)
+    real = RealGaps(router.view(tile, evidence), router.routes(tile) == route)
     estimators: Sequence[Estimator]
     if evidence == Evidence.SAMPLES:
         estimators = SporadicEstimator.fit(training, folds, real.cells)
-    elif evidence == Evidence.ALONE:
+    elif evidence.without_donors:
         estimators = SingleSampleEstimator.fit(training)
     else:
         patterns = (
@@ -131,7 +135,7 @@ def _fit_route(
     examples = make_examples(training, folds, without_fold, evidence, real, router, window, effort, random)
     shown = thinned(real.cells, effort * REAL_GAPS_FEATURISED / real.cells.sum(), random)
     real_features = FeatureTable.join(list(router.featurise(estimator, real.tile, shown)))
-    corrector, held_out = Corrector.fit(examples, real_features, evidence == Evidence.ALONE, effort, random)
+    corrector, held_out = Corrector.fit(examples, real_features, evidence.without_donors, effort, random)
     return RouteModel(route, estimator, corrector), held_out
 
 

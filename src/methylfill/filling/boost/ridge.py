@@ -1,7 +1,8 @@
 """The linear estimate of a block gap: in each band, a ridge regression from the donors to each lacking sample.
 
 CpGs are the observations. The predictors are the donors' deviations from their mean, the absolute values of those, the
-mean and the SD; the response is the lacking sample's deviation from the same mean.
+mean, the SD and, beside a panel, the atlas's profiles.
+The response is the lacking sample's deviation from the same mean.
 """
 
 from dataclasses import dataclass
@@ -25,12 +26,13 @@ VALIDATION_CPGS = 1000  # Per fold.
 MOST_DONORS, MOST_DONORS_WITH_ABSOLUTES = 400, 64
 
 
-def _design(donors: CpgSummary, axes: Floats | None) -> Floats:
+def _design(donors: CpgSummary, axes: Floats | None, profiles: Floats) -> Floats:
     """With the absolute deviations, a donor can count for more when it lies above the others than below."""
     terms = [donors.deviations if axes is None else axes @ donors.deviations]
     if len(donors.deviations) <= MOST_DONORS_WITH_ABSOLUTES:
         terms.append(np.abs(donors.deviations))
         terms[1] -= terms[1].mean(axis=0)
+    terms.append(np.nan_to_num(profiles - donors.mean))
     return np.concatenate([*terms, np.stack([donors.mean - 0.5, donors.sd, np.full_like(donors.sd, 0.5)])])
 
 
@@ -39,9 +41,9 @@ class Ridge:
     axes: Floats | None  # Principal axes, which stand in for the donors where those are very many.
     coefficients: Floats  # bands × lacking samples × terms
 
-    def estimate(self, donors: CpgSummary) -> Floats:
+    def estimate(self, donors: CpgSummary, profiles: Floats) -> Floats:
         bands = band_weights(donors.mean, len(self.coefficients))
-        return _predict(self.coefficients, _design(donors, self.axes), bands) + donors.mean
+        return _predict(self.coefficients, _design(donors, self.axes, profiles), bands) + donors.mean
 
 
 def _predict(coefficients: Floats, design: Floats, bands: Floats) -> Floats:
@@ -49,24 +51,26 @@ def _predict(coefficients: Floats, design: Floats, bands: Floats) -> Floats:
     return np.asarray(np.einsum("bij,bj->ij", products.reshape(*coefficients.shape[:2], design.shape[1]), bands))
 
 
-def _solve(sums: np.ndarray, donors: int, penalty: tuple[float, float, float]) -> Floats:
+def _solve(sums: np.ndarray, donors: int, covariates: int, penalty: tuple[float, float, float]) -> Floats:
     terms, (linear, absolute, shared) = sums.shape[1], penalty
     sums = sums + shared * sums.sum(axis=0)
     gram, cross = sums[..., :terms].copy(), sums[..., terms:]
     diagonal = np.einsum("bii->bi", gram)
-    penalties = np.repeat([linear, absolute, 0.01], [donors, terms - donors - 3, 3])
+    penalties = np.repeat([linear, absolute, 0.01], [donors, terms - donors - covariates, covariates])
     diagonal += 0.05 + diagonal[:, :donors].mean(axis=1, keepdims=True) * penalties
     return np.ascontiguousarray((np.linalg.inv(gram) @ cross).transpose(0, 2, 1), np.float32)
 
 
-def fit_ridges(donors: CpgSummary, targets: Floats, seen: Mask, folds: Ints) -> tuple[list[Ridge], Floats]:
+def fit_ridges(
+    donors: CpgSummary, profiles: Floats, targets: Floats, seen: Mask, folds: Ints
+) -> tuple[list[Ridge], Floats]:
     """Fit on all CpGs, then without each fold. Also gives the residuals, 0 outside the `seen` cells.
 
     Two rounds of reweighted least squares with winsorised residuals (Huber 1981) approach least absolute deviations.
     """
     size = min(len(donors.deviations), MOST_DONORS)
     axes = leading_axes(donors.deviations / donors.scale, size) if size < len(donors.deviations) else None
-    design, truth = _design(donors, axes), np.where(seen, targets - donors.mean, np.float32(0))
+    design, truth = _design(donors, axes, profiles), np.where(seen, targets - donors.mean, np.float32(0))
     count = seen.sum(axis=0, dtype=np.float32)
     usable, share = np.flatnonzero(count), count / np.float32(len(targets))
     bands = band_weights(donors.mean, band_count(len(usable), size))
@@ -83,7 +87,9 @@ def fit_ridges(donors: CpgSummary, targets: Floats, seen: Mask, folds: Ints) -> 
     response, error_scale = np.where(seen, truth, truth.sum(axis=0) / np.maximum(count, 1)), donors.sd + 0.02
     penalty = PENALTY_GRID[int(np.digitize(share.sum() / len(design), (100, 5))) + 1]
     for _ in range(2):
-        fitted = _predict(_solve(moments(response, error_scale, [usable])[0], size, penalty), design, bands)
+        fitted = _predict(
+            _solve(moments(response, error_scale, [usable])[0], size, len(profiles) + 3, penalty), design, bands
+        )
         residuals = (truth - fitted) * seen
         limit = np.abs(residuals).sum(axis=0) / np.maximum(count, 1) + 0.002
         response, error_scale = fitted + 1.5 * np.maximum(np.minimum(residuals, limit), -limit), limit + 0.008
@@ -99,5 +105,7 @@ def fit_ridges(donors: CpgSummary, targets: Floats, seen: Mask, folds: Ints) -> 
             for coefficients, (its_design, its_bands, its_truth, its_seen) in zip(solved[1:], checks, strict=True)
         )
 
-    best = min(([_solve(each, size, penalty) for each in sums] for penalty in PENALTY_GRID), key=error)
+    best = min(
+        ([_solve(each, size, len(profiles) + 3, penalty) for each in sums] for penalty in PENALTY_GRID), key=error
+    )
     return [Ridge(axes, coefficients) for coefficients in best], residuals

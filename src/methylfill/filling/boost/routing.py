@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Ints, Mask
+from methylfill.core.numerics import mean_of
 from methylfill.core.sex import FEMALE, MALE
 from methylfill.filling.boost.estimators import Estimator
 from methylfill.filling.boost.features import FeatureTable
-from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
+from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile, panel_donors
 from methylfill.filling.problem import Problem
 
 MOST_PATTERNS = 16
@@ -28,6 +29,15 @@ class Evidence(IntEnum):
     GROUPS = 1
     PANEL = 2
     ALONE = 3
+    ONLY_MALES = 4  # A female's CpG on chrX that only males have. Their mean serves as a profile, not as donors.
+    ONLY_FEMALES = 5
+
+    @property
+    def without_donors(self) -> bool:
+        return self >= Evidence.ALONE
+
+
+OTHER_SEX = {FEMALE: Evidence.ONLY_MALES, MALE: Evidence.ONLY_FEMALES}
 
 
 def route_code(kind: int, evidence: int) -> int:
@@ -55,7 +65,7 @@ class Router:
             uses = np.bincount(_pattern_numbers(gaps.group_kinds), minlength=1 << count)[1:-1]
             numbers = np.argsort(-uses, kind="stable")[: min(MOST_PATTERNS, np.count_nonzero(uses))] + 1
         patterns = (numbers[:, None] >> np.arange(count) & 1).astype(np.bool_)
-        panel_sex = np.empty(0, np.int8) if problem.panel is None else problem.panel.sex
+        panel_sex = np.empty(0, np.int8) if problem.panel is None else problem.panel.sex[: panel_donors(problem)]
         return cls(gaps.groups, gaps.sex, gaps.empty, panel_sex, patterns)
 
     def routes(self, tile: Tile) -> NDArray[np.uint8]:
@@ -65,21 +75,33 @@ class Router:
         if len(self.patterns):
             fitted = np.isin(_pattern_numbers(kinds), self.patterns @ (1 << np.arange(len(kinds))))
             evidence += (kinds == np.uint8(Source.BLOCK)) * fitted * np.uint8(Evidence.GROUPS)
-        in_panel = np.isfinite(tile.panel).any(axis=0) & (len(tile.panel) > 1)
+        in_panel = np.isfinite(tile.panel).any(axis=0)
         unshared = np.where(in_panel, np.uint8(Evidence.PANEL), np.uint8(Evidence.ALONE))
         evidence += (kinds == np.uint8(Source.UNSHARED)) * unshared
         routes = ((kinds * np.uint8(len(Evidence)) + evidence) * (kinds <= np.uint8(Source.UNSHARED)))[self.groups]
         for sex, cpgs, view in self._same_sex_views(tile):
-            cells = np.ix_(np.flatnonzero(self.sex == sex), cpgs)
-            donors = np.where(
-                kinds[0, cpgs] == Source.UNSHARED,
-                *(np.isfinite(part).any(axis=0) for part in (view.panel, view.values)),
+            cells, shared = np.ix_(np.flatnonzero(self.sex == sex), cpgs), kinds[0, cpgs] != Source.UNSHARED
+            donors, others = (
+                np.where(shared, *(np.isfinite(part).any(axis=0) for part in (each.values, each.panel)))
+                for each in (view, tile[cpgs])
             )
-            routes[cells] |= np.uint8(Evidence.ALONE) * (~donors & (routes[cells] > 0))
+            fallback = np.where(others, np.uint8(OTHER_SEX[sex]), np.uint8(Evidence.ALONE))
+            its_routes = routes[cells]
+            rerouted = its_routes - its_routes % len(Evidence) + fallback
+            routes[cells] = np.where(~donors & (its_routes > 0), rerouted, its_routes)
         routes[np.ix_(self.sex != MALE, tile.chromosome == CHR_Y)] = 0
         routes[self.empty] = 0
         routes *= np.isnan(tile.values)
         return np.asarray(routes)
+
+    def view(self, tile: Tile, evidence: Evidence) -> Tile:
+        """The tile as a route sees it."""
+        sex = next((sex for sex, route in OTHER_SEX.items() if route == evidence), None)
+        if sex is None:
+            return tile
+        others = np.vstack([tile.values[self.sex == OPPOSITE[sex]], tile.panel[self.panel_sex == OPPOSITE[sex]]])
+        own = tile.hiding((self.sex != sex)[:, None] | (tile.chromosome == AUTOSOME))
+        return replace(own, profiles=np.vstack([tile.profiles, mean_of(others)]))
 
     def featurise(self, estimator: Estimator, tile: Tile, wanted: Mask) -> Iterator[FeatureTable]:
         """As `estimator.featurise`, but on chrX and chrY no sample sees a donor of the other sex."""

@@ -7,14 +7,14 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
-from methylfill.filling.boost.bands import FOLDS, CpgSummary, band_weights
+from methylfill.core.numerics import mean_of
+from methylfill.filling.boost.bands import FOLDS
 from methylfill.filling.boost.features import ISLAND, SHELF, Features, FeatureTable, log_odds, site_features, soft_step
 from methylfill.filling.boost.flanks import FARTHEST, Flanks, places
-from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
+from methylfill.filling.boost.mixture import Expectation, Mixture
+from methylfill.filling.boost.tiles import Tile
 
 EACH_SIDE = 8
-KNOTS = 9
-FEWEST_ON_SEX_CHROMOSOME = 40
 REGIONS = (4, 20, 100)  # CpGs on each side
 DENSITY_RADII = (60, 300, 1_500, 8_000, 50_000)  # bp
 NON_CPG_LEVEL = 0.1
@@ -22,46 +22,25 @@ SCALE = 0.25
 CELLS_AT_ONCE = 1 << 17
 
 
-def _profile(tile: Tile) -> Floats:
-    summary = CpgSummary.of(tile.panel)
-    return np.where(summary.count > 0, summary.mean, np.float32(np.nan))
-
-
 @dataclass(frozen=True, eq=False)
 class SingleSampleEstimator:
-    """The reference is read through each sample's own curve against it.
-
-    It may pool the sexes, so chrX and chrY have curves of their own, and go without it where the sample has too few
-    CpGs there to draw one.
-    """
+    """The linear estimate is the reference mixture, or else a kernel-weighted mean of the sample's neighbours."""
 
     means: Floats  # per sample
-    curves: Floats | None  # (shift, scatter) × class of chromosome × samples × knots; NaN where unknown
+    mixture: Mixture | None
 
     @classmethod
     def fit(cls, tile: Tile) -> list[Self]:
         """As the other estimators give it: once for all CpGs and once per fold. These few numbers cannot overfit."""
-        seen = tile.values == tile.values
-        means = (np.where(seen, tile.values, 0).sum(axis=1) + 0.005) / (seen.sum(axis=1, dtype=np.float32) + 0.01)
-        profile = _profile(tile)
-        curves = np.full((2, CHR_Y + 1, len(means), KNOTS), np.nan, np.float32)
-        for chromosome in range(CHR_Y + 1):
-            cpgs = np.flatnonzero((tile.chromosome == chromosome) & (profile == profile))
-            knots, measured = band_weights(profile[cpgs], KNOTS), seen[:, cpgs]
-            gap = np.where(measured, tile.values[:, cpgs] - profile[cpgs], np.float32(0))
-            count = measured.astype(np.float32) @ knots.T + 3
-            shift = gap @ knots.T / count
-            scatter = ((np.abs(gap - shift @ knots) * measured) @ knots.T + 0.3) / count
-            enough = measured.sum(axis=1) >= (0 if chromosome == AUTOSOME else FEWEST_ON_SEX_CHROMOSOME)
-            curves[:, chromosome, enough] = shift[enough], scatter[enough]
-        return [cls(means, curves if len(tile.panel) else None)] * (FOLDS + 1)
+        mixture = Mixture.fit(tile) if len(tile.profiles) else None
+        return [cls(mean_of(tile.values, axis=1, empty=0.5), mixture)] * (FOLDS + 1)
 
     def featurise(self, tile: Tile, wanted: Mask) -> Iterator[FeatureTable]:
         """A few samples at a time, since a cell's neighbours take much memory."""
         for rows in spans(len(wanted), max(1, CELLS_AT_ONCE // tile.width)):
             if wanted[rows].any():
                 weights = None if tile.weights is None else tile.weights[rows]
-                some = SingleSampleEstimator(self.means[rows], None if self.curves is None else self.curves[:, :, rows])
+                some = SingleSampleEstimator(self.means[rows], self.mixture and self.mixture[rows])
                 found = some._featurise(replace(tile, values=tile.values[rows], weights=weights), wanted[rows])
                 yield replace(found, samples=found.samples + rows.start)
 
@@ -91,19 +70,20 @@ class SingleSampleEstimator:
         }
         base = np.where(tile.non_cpg[cpgs], np.float32(NON_CPG_LEVEL), mean + features["flank_mean"][2])
         baseline = mean
-        if self.curves is not None:
-            profile = _profile(tile)
-            shift, scatter = _read_curves(self.curves, tile, profile)
-            expected = (profile + shift).clip(0, 1)
-            known = np.isfinite(expected[samples, cpgs])
-            base, baseline = np.where(known, expected[samples, cpgs], base), np.where(known, profile[cpgs], mean)
+        if self.mixture is not None:
+            expected = self.mixture.expect(tile)
+            known = np.isfinite(expected.betas[samples, cpgs])
+            base = np.where(known, expected.betas[samples, cpgs], base)
+            baseline = np.where(known, expected.mixed[samples, cpgs], mean)
             features |= {
                 "in_reference": known,
-                "reference_mean_absolute_residual": np.where(known, scatter[samples, cpgs], 0),
+                "reference_mean_absolute_residual": np.nan_to_num(expected.mean_absolute_residual[samples, cpgs]),
                 "base": base,
                 "base_log_odds": log_odds(base),
-                **_reference_features(tile, flanks, expected, found + mean, base, known, cpgs),
+                **_reference_features(tile, flanks, expected.betas, found + mean, base, known, cpgs),
             }
+            if len(tile.profiles) > 1:
+                features |= _atlas_features(tile, self.mixture, expected, samples, cpgs)
         return FeatureTable.of(samples, cpgs, base, np.full(len(cpgs), SCALE, np.float32), baseline, features)
 
 
@@ -112,12 +92,19 @@ def _bimodality(betas: Floats) -> Floats:
     return np.asarray(np.square(betas - 0.5) - 0.1)
 
 
-def _read_curves(curves: Floats, tile: Tile, profile: Floats) -> Floats:
-    found = np.full((2, *tile.values.shape), np.nan, np.float32)
-    for chromosome in range(CHR_Y + 1):
-        cpgs = np.flatnonzero((tile.chromosome == chromosome) & (profile == profile))
-        found[..., cpgs] = curves[:, chromosome] @ band_weights(profile[cpgs], KNOTS)
-    return found
+def _atlas_features(tile: Tile, mixture: Mixture, expected: Expectation, samples: Ints, cpgs: Ints) -> Features:
+    """How the tissues differ at the CpG. Where they agree, an unseen tissue is likely to agree too."""
+    profiles, covered = np.nan_to_num(expected.profiles[:, cpgs], nan=0.5), np.isfinite(tile.profiles[:, cpgs])
+    differences, odds = np.nan_to_num(profiles - expected.mixed[samples, cpgs]), log_odds(profiles)
+    return {
+        "profile_less_mixture": differences,
+        "profile_less_mixture_range": np.stack([differences.min(axis=0), differences.max(axis=0)]),
+        "profile_log_odds_contrast": odds - odds.mean(axis=0),
+        "profile_log_odds_range": np.stack([odds.min(axis=0), odds.max(axis=0)]),
+        "profile_log_sd": np.log(np.stack([profiles.std(axis=0) + 0.01, odds.std(axis=0) + 0.05])),
+        "profile_has_cpg": covered,
+        "share_that_has_cpg": (mixture.shares[tile.chromosome[cpgs], samples].T * covered).sum(axis=0),
+    }
 
 
 def _reference_features(

@@ -6,6 +6,7 @@ from methylfill.filling.boost.corrector import Corrector
 from methylfill.filling.boost.correlated import CorrelatedCpgs
 from methylfill.filling.boost.estimators import BlockEstimator, PatternRegression, SporadicEstimator
 from methylfill.filling.boost.gaussian import Gaussian
+from methylfill.filling.boost.mixture import Mixture
 from methylfill.filling.boost.model import Model, RouteModel
 from methylfill.filling.boost.replicates import Replicates
 from methylfill.filling.boost.ridge import Ridge
@@ -17,5 +18,5 @@ from methylfill.filling.network import Network
 STORED_CLASSES = (
     *(Piece, Tile, Model, RouteModel, Router, Corrector, Network, AgeCorrection),
     *(SingleSampleEstimator, SporadicEstimator, BlockEstimator, PatternRegression),
-    *(Gaussian, Replicates, Ridge, CohortFeatures, CorrelatedCpgs),
+    *(Gaussian, Mixture, Replicates, Ridge, CohortFeatures, CorrelatedCpgs),
 )

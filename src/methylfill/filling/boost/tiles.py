@@ -24,7 +24,8 @@ class Tile:
 
     values: Floats  # samples × CpGs
     weights: Floats | None  # samples × CpGs: how far each value's read depth lets it be trusted. None for arrays.
-    panel: Floats  # donors × CpGs
+    panel: Floats  # donors × CpGs: a reference panel of at least two samples.
+    profiles: Floats  # tissues × CpGs: the atlas, and a panel of one sample.
     group_kinds: NDArray[np.uint8]  # groups × CpGs, as in Gaps
     ranks: Ints  # The place in genome order.
     coordinates: NDArray[np.int64]
@@ -104,6 +105,12 @@ class Piece:
     cpgs: Ints  # Each CpG's index in the matrix; -1 in the halo.
 
 
+def panel_donors(problem: Problem) -> int:
+    """How many of the reference's first rows serve as donors. The others, and a lone donor, are profiles."""
+    donors = 0 if problem.panel is None else len(problem.panel.donors)
+    return donors if donors > 1 else 0
+
+
 class Genome:
     """A problem's evidence, sorted along the genome."""
 
@@ -134,6 +141,10 @@ class Genome:
         starts, stops = numbers[np.append(0, breaks + 1)] * size, (numbers[np.append(breaks, -1)] + 1) * size
         return self._tile(list(map(slice, starts.tolist(), np.minimum(stops, self.tiling.cpgs).tolist(), strict=False)))
 
+    def windows_on_x(self) -> Mask:
+        on_x = self._problem.sites.on_x[self.order]
+        return np.asarray(np.logical_or.reduceat(on_x, np.arange(0, len(on_x), self.tiling.window)))
+
     def _tile(self, runs: list[slice]) -> Tile:
         def read(grid: Grid) -> Any:
             return np.concatenate([grid[:, run] for run in runs], axis=1)
@@ -144,11 +155,13 @@ class Genome:
         if self._depth is not None:
             depth = read(self._depth).astype(np.float32)
             weights = np.where(depth > 0, depth / (depth + HALF_WEIGHT_DEPTH), np.float32(1))
-        panel = problem.panel
+        reference = np.empty((0, len(cpgs)), np.float32) if problem.panel is None else problem.panel.betas.take(cpgs, 1)
+        donors = panel_donors(problem)
         return Tile(
             values=read(self._values),
             weights=weights,
-            panel=np.empty((0, len(cpgs)), np.float32) if panel is None else panel.betas.take(cpgs, axis=1),
+            panel=reference[:donors],
+            profiles=reference[donors:],
             group_kinds=problem.gaps.group_kinds.take(cpgs, axis=1),
             ranks=ranks,
             coordinates=np.where(sites.placed, sites.coordinates(), _nowhere(ranks)),

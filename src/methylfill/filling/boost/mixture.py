@@ -1,0 +1,95 @@
+"""A sample's expected betas from reference profiles: their mixture, read through the sample's own calibration curve.
+
+The curve is piecewise linear, and takes up what the array's processing does to all betas of one level. Profiles may
+pool the sexes, so chrX and chrY have mixtures and curves of their own, and go without a reference where the sample
+has too few CpGs there to fit them.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from methylfill.core.grid import Floats, Ints
+from methylfill.core.mixture import complete, fit_completion, fit_shares
+from methylfill.core.numerics import zeroed
+from methylfill.filling.boost.bands import band_position
+from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
+
+KNOTS = 9
+PRIOR_CPGS, PRIOR_RESIDUAL = 3, 0.1  # Per knot.
+FEWEST_ON_SEX_CHROMOSOME = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """NaN where there is no reference."""
+
+    profiles: Floats  # tissues × CpGs, completed from each other
+    mixed: Floats  # samples × CpGs, before the curve
+    betas: Floats
+    mean_absolute_residual: Floats  # Of the sample's measured CpGs at this level.
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    completion: Floats
+    shares: Floats  # class of chromosome × samples × tissues
+    curves: Floats  # (shift, mean absolute residual) × class of chromosome × samples × knots
+
+    @classmethod
+    def fit(cls, tile: Tile) -> Self:
+        completion, samples = fit_completion(tile.profiles), len(tile.values)
+        profiles = complete(tile.profiles, completion)
+        shares = np.empty((CHR_Y + 1, samples, len(profiles)), np.float32)
+        curves = np.full((2, CHR_Y + 1, samples, KNOTS), np.nan, np.float32)
+        for chromosome in range(CHR_Y + 1):
+            cpgs = _cpgs_on(tile, chromosome, profiles)
+            values, its_profiles = tile.values.take(cpgs, axis=1), profiles.take(cpgs, axis=1)
+            shares[chromosome] = fit_shares(values, its_profiles)
+            enough = np.isfinite(values).sum(axis=1) >= (0 if chromosome == AUTOSOME else FEWEST_ON_SEX_CHROMOSOME)
+            curves[:, chromosome, enough] = _fit_curves(values, shares[chromosome] @ its_profiles)[:, enough]
+        return cls(completion, shares, curves)
+
+    def __getitem__(self, samples: slice) -> Self:
+        return replace(self, shares=self.shares[:, samples], curves=self.curves[:, :, samples])
+
+    def expect(self, tile: Tile) -> Expectation:
+        profiles = complete(tile.profiles, self.completion)
+        mixed, shift, residual = np.full((3, *tile.values.shape), np.nan, np.float32)
+        for chromosome in range(CHR_Y + 1):
+            if len(cpgs := _cpgs_on(tile, chromosome, profiles)):
+                mixed[:, cpgs] = level = self.shares[chromosome] @ profiles.take(cpgs, axis=1)
+                knots = _knots(level)
+                shift[:, cpgs], residual[:, cpgs] = (_interpolate(each, *knots) for each in self.curves[:, chromosome])
+        return Expectation(profiles, mixed, (mixed + shift).clip(0, 1), residual)
+
+
+def _cpgs_on(tile: Tile, chromosome: int, profiles: Floats) -> Ints:
+    return np.flatnonzero((tile.chromosome == chromosome) & np.isfinite(profiles[0]))
+
+
+def _knots(levels: Floats) -> tuple[Ints, Floats]:
+    """Per cell: the knot below it, as an index into samples × knots, and the weight of the knot above."""
+    position = band_position(levels, KNOTS)
+    lower = np.minimum(np.floor(position), KNOTS - 2)
+    return lower.astype(np.intp) + KNOTS * np.arange(len(levels))[:, None], position - lower
+
+
+def _interpolate(curves: Floats, lower: Ints, upper_weight: Floats) -> Floats:
+    return np.asarray(curves.take(lower) * (1 - upper_weight) + curves.take(lower + 1) * upper_weight)
+
+
+def _fit_curves(values: Floats, levels: Floats) -> Floats:
+    """Kernel-weighted means at each knot: of the residuals, and then of the absolute residuals that remain."""
+    (residuals, seen), (lower, upper_weight) = zeroed(values - levels), _knots(levels)
+
+    def sums(terms: np.ndarray) -> Floats:
+        size, upper = len(values) * KNOTS, terms * upper_weight
+        total = np.bincount(lower.ravel(), (terms - upper).ravel(), size)
+        return (total + np.bincount(lower.ravel() + 1, upper.ravel(), size)).reshape(-1, KNOTS).astype(np.float32)
+
+    count = sums(seen) + PRIOR_CPGS
+    shift = sums(residuals) / count
+    remaining = np.abs(residuals - _interpolate(shift, lower, upper_weight)) * seen
+    return np.stack([shift, (sums(remaining) + PRIOR_CPGS * PRIOR_RESIDUAL) / count])
