@@ -17,6 +17,9 @@ TOOLS = Path(__file__).resolve().parent.parent / ".tools"
 PEERS = {
     "cpgtools": ["cpgtools==3.0.2", "EpigeneticPacemaker"],
     "biolearn": ["biolearn==0.9.1", "pandas<3", "torch", "seaborn"],
+    "mepylome": ["mepylome==0.13.2", "numba>=0.63"],
+    "pylluminator": ["pylluminator==2.2", "pyarrow"],
+    "methylprep": ["methylprep==1.7.1", "pandas<2", "numpy<2", "setuptools"],  # These need Python 3.11.
 }
 USAGE_COLUMNS = ("outcome", "seconds", "cpu_seconds", "peak_mb", "disk_mb")
 DISK_INTERVAL = 0.2

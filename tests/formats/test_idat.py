@@ -157,7 +157,7 @@ def test_m_and_u_are_minfis(tmp_path):
         paths = write_pair(tmp_path, sample, *signals.select("address", f"{sample}_Green", f"{sample}_Red"))
         green, red = (read_idat(InputFile(path)) for path in paths)
         design = Design.of(manifest, green.addresses)
-        m, u = design.signals(Scan(green.means, red.means), design.red)
+        m, u = design.signals(Scan(green.means, red.means)).m_and_u(design.red)
         ours = expected.join(manifest.probes[design.rows].with_columns(m=m, u=u), "probe_id")
         assert ours.height == 600
         assert ours.select("m", "u").rows() == ours.select(f"{sample}_Meth", f"{sample}_Unmeth").rows()
@@ -207,6 +207,7 @@ def test_real_27k_pairs_are_told_by_their_addresses(load):
         *sorted(shared("data/idat").glob("*.idat.gz")), annotation=None, mirror=str(shared("data/annotation"))
     )
     assert dataset.shape == (3, 27_578)
+    assert dataset.samples["sex_from_intensity"].count() == 0  # The third has an inactive X, and a bright chrY.
     # An independent profile of the same CpGs: islands are unmethylated in every tissue.
     blood = dataset.cpgs.join(
         pl.read_parquet(shared("data/cohorts/blood_mean_450k.parquet")), "probe_id", "left", maintain_order="left"

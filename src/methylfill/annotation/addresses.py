@@ -27,11 +27,15 @@ def address_columns(written: Sequence[str]) -> list[str]:
     return list(_found(written).values())
 
 
+def has_addresses(table: pl.DataFrame) -> bool:
+    return {"probe_id", "M", "U", "channel"} <= set(_found(table.columns))
+
+
 def standard_addresses(table: pl.DataFrame) -> pl.DataFrame | None:
     """As a `Manifest` has them. None for a table without addresses."""
-    found = _found(table.columns)
-    if not {"probe_id", "M", "U", "channel"} <= set(found):
+    if not has_addresses(table):
         return None
+    found = _found(table.columns)
     chrom = table[found["chrom"]] if "chrom" in found else pl.repeat(None, table.height, dtype=pl.String, eager=True)
     probes = table.select(
         probe_id=pl.col(found["probe_id"]).cast(pl.String),

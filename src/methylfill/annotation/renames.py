@@ -2,10 +2,12 @@
 
 import polars as pl
 
+from methylfill.annotation.addresses import address_columns, has_addresses
 from methylfill.annotation.columns import FORMER_NAMES
 from methylfill.annotation.lookup import combine, published
 from methylfill.annotation.options import GenomeOptions
-from methylfill.annotation.tables import Annotation, read_annotation
+from methylfill.annotation.tables import Annotation, read_annotation, read_columns
+from methylfill.core.errors import MethylfillError
 from methylfill.core.platforms import PLATFORMS
 from methylfill.core.probes import PROBE, cg_ids, rows_of
 
@@ -20,7 +22,13 @@ def find_renames(ids: pl.Series, platform: str | None, suffixed: bool, options: 
     if options.annotation:
         if not ids.head(1000).str.contains(PROBE).any():
             return NO_RENAMES
-        return renames_in(read_annotation(options.annotation, options.build).table)
+        try:
+            return renames_in(read_annotation(options.annotation, options.build).table)
+        except MethylfillError:
+            # A table of bead addresses alone is enough to import IDATs.
+            if not options.annotation.is_file() or not has_addresses(read_columns(options.annotation, address_columns)):
+                raise
+            return None if suffixed else NO_RENAMES
     # A file too large for the 450K array may be EPICv2 with its suffixes trimmed.
     sure = suffixed or platform is not None
     if not sure and len(cg_ids(ids)) <= PLATFORMS["450k"].cg_probes:

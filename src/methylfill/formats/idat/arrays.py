@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,11 @@ import polars as pl
 from methylfill.core import progress
 from methylfill.core.array_qc import DETECTION_RATE, INTENSITY_SEX, MEAN_INTENSITY, sex_from_intensities
 from methylfill.core.dataset import Dataset
-from methylfill.core.grid import Floats, allocate
+from methylfill.core.grid import Floats, Ints, Mask, allocate
 from methylfill.core.limits import check_size
 from methylfill.core.parallel import thread_map
 from methylfill.core.phrases import count, percent
-from methylfill.formats.idat.design import Design, Scan
+from methylfill.formats.idat.design import Design, Signals
 from methylfill.formats.idat.preprocessing import preprocess
 from methylfill.formats.options import ReadOptions
 
@@ -28,7 +29,24 @@ UNKNOWN_ARRAY = (
 class Array:
     sample: str
     design: Design
-    scan: Callable[[], Scan]  # Read only when its turn comes.
+    signals: Callable[[], Signals]  # Read only when its turn comes.
+
+
+@dataclass(frozen=True, eq=False)
+class _Order:
+    """Places among a design's probes."""
+
+    of_kept: Ints  # Of each probe of the result.
+    absent: Ints  # The probes of the result that the design lacks.
+    on_x: Ints
+    on_y: Ints
+
+    @classmethod
+    def of(cls, design: Design, kept: Mask) -> Self:
+        places, chrom = np.full(len(kept), -1), design.manifest.probes["chrom"].cast(pl.String)
+        places[design.rows] = np.arange(len(design.rows))
+        on_x, on_y = (places[(chrom == name).arg_true().to_numpy()] for name in ("chrX", "chrY"))
+        return cls(places[kept], np.flatnonzero(places[kept] < 0), on_x[on_x >= 0], on_y[on_y >= 0])
 
 
 def preprocess_arrays(arrays: Sequence[Array], options: ReadOptions) -> Dataset:
@@ -40,22 +58,20 @@ def preprocess_arrays(arrays: Sequence[Array], options: ReadOptions) -> Dataset:
         kept[design.rows] = True
     kept &= ~manifest.probes["probe_id"].str.starts_with("ctl").to_numpy()
     probes = manifest.probes.filter(kept)
-    on_x, on_y = (np.flatnonzero((probes["chrom"] == name).fill_null(False).to_numpy()) for name in ("chrX", "chrY"))
+    orders = {design: _Order.of(design, kept) for design in designs}
     limit = DETECTION_P if options.detection_p is None else options.detection_p
 
     def one_sample(array: Array) -> tuple[Floats, tuple[float, float, str | None]]:
-        def in_order(values: Floats) -> Floats:
-            placed = np.full(len(kept), np.nan, np.float32)
-            placed[array.design.rows] = values
-            return placed[kept]
-
-        result = preprocess(array.design, array.scan())
-        betas = in_order(np.where(result.p_values > np.float32(limit), np.float32(np.nan), result.betas))
-        totals = in_order(result.totals)
-        scanned = totals[~np.isnan(totals)]
-        detected = np.count_nonzero(~np.isnan(betas)) / len(scanned)
-        sex = sex_from_intensities(totals[on_x], totals[on_y], np.count_nonzero(~np.isnan(betas[on_x])))
-        return betas, (round(detected, 5), round(float(scanned.mean(dtype=np.float64)) / 2, 1), sex)
+        signals, order = array.signals(), orders[array.design]
+        values = preprocess(signals, limit)
+        betas = values.take(order.of_kept)
+        betas[order.absent] = np.nan
+        detected = np.count_nonzero(~np.isnan(betas)) / (len(betas) - len(order.absent))
+        m, u = signals.m_and_u(array.design.red)
+        intensity = (int(m.sum(dtype=np.uint64)) + int(u.sum(dtype=np.uint64))) / (2 * len(m))
+        on_x, on_y = (m[places].astype(np.float32) + u[places] for places in (order.on_x, order.on_y))
+        sex = sex_from_intensities(on_x, on_y, int(np.count_nonzero(~np.isnan(values[order.on_x]))))
+        return betas, (round(detected, 5), round(intensity, 1), sex)
 
     check_size(manifest.name, len(arrays), probes.height)
     betas, measures = allocate((len(arrays), probes.height), np.float32), []

@@ -1,13 +1,13 @@
 """Statistics of intensities from their counts. An intensity is one of 65,536 whole numbers, so nothing is sorted."""
 
 from dataclasses import dataclass
+from math import ceil, floor
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from methylfill.core.numerics import Doubles
-from methylfill.formats.idat.file import Intensities
 
 LEVELS = np.arange(1 << 16, dtype=np.float64)
 HUBER_K, HUBER_TOLERANCE, MAD_TO_SD = 1.5, 1e-6, 1.4826
@@ -19,26 +19,31 @@ class Histogram:
     counts: NDArray[np.intp]
 
     @classmethod
-    def of(cls, *intensities: Intensities, scale: Doubles = LEVELS) -> Self:
+    def of(cls, *intensities: NDArray[np.integer], scale: Doubles = LEVELS) -> Self:
         """`scale` has the value of each level."""
-        counts = np.sum([np.bincount(part.ravel(), minlength=len(LEVELS)) for part in intensities], axis=0)
+        counts = np.zeros(len(LEVELS), np.intp)
+        for part in intensities:
+            counts += np.bincount(part.ravel(), minlength=len(LEVELS))
         return cls(scale[counts > 0], counts[counts > 0])
 
     def __len__(self) -> int:
         return int(self.counts.sum())
 
-    def at_rank(self, ranks: Doubles) -> Doubles:
-        """The sorted values at these places from 0, interpolated."""
-        ends, lower = np.cumsum(self.counts), np.floor(ranks)
-        below, above = (self.values[np.searchsorted(ends, rank, "right")] for rank in (lower, np.ceil(ranks)))
-        return np.asarray(below + (ranks - lower) * (above - below))
-
     def quantile(self, share: float) -> float:
-        return float(self.at_rank(np.array([share * (len(self) - 1)]))[0])
+        ends = np.cumsum(self.counts)
+        rank = share * (ends[-1] - 1)
+        below, above = self.values[np.searchsorted(ends, [floor(rank), ceil(rank)], "right")]
+        return float(below + rank % 1 * (above - below))
 
-    def share_above(self, values: Doubles) -> Doubles:
-        at_most = np.append(0, np.cumsum(self.counts))[np.searchsorted(self.values, values, "right")]
-        return np.asarray(1 - at_most / len(self))
+    def cut_off(self, p_value: float) -> float:
+        """The least value with at most this share of the counts above it."""
+        above = len(self) - np.cumsum(self.counts)
+        return float(self.values[np.argmax(above <= p_value * len(self))]) if p_value < 1 else 0
+
+    def resampled(self, size: int) -> Doubles:
+        """So many evenly spaced quantiles."""
+        ordered = np.repeat(self.values, self.counts)
+        return np.interp(np.linspace(0, len(ordered) - 1, size), np.arange(len(ordered)), ordered)
 
     def below(self, limit: float) -> Self:
         kept = self.values < limit

@@ -8,14 +8,14 @@
 Steps 2 to 4 are each a function of one colour's intensity, so they are worked out once for every level and looked up.
 """
 
-from dataclasses import dataclass
+from math import erfc
 
 import numpy as np
-from scipy.special import erfcx
+from numpy.typing import NDArray
 
 from methylfill.core.grid import Floats, Mask
 from methylfill.core.numerics import Doubles
-from methylfill.formats.idat.design import Design, Scan
+from methylfill.formats.idat.design import Signals
 from methylfill.formats.idat.file import Intensities
 from methylfill.formats.idat.histogram import LEVELS, Histogram
 
@@ -24,28 +24,22 @@ LEAST_SIGNAL_MEAN = 10
 BACKGROUND_QUANTILE = 0.95  # A type I probe that is dimmer than this in both colours keeps its designed one.
 OUTLYING_IQRS = 10  # Out-of-band signals this far above the median are cross-hybridisation.
 MOST_DISTORTION, BRIGHTEST = 10, 20
+LOWEST_Z, HIGHEST_Z = -35, 8
 
 
-@dataclass(frozen=True, eq=False)
-class Preprocessed:
-    """In the order of the design's probes."""
-
-    betas: Floats
-    p_values: Floats
-    totals: Floats  # M + U, as scanned.
-
-
-def _infer_colours(green: Intensities, red: Intensities, designed: Mask) -> Mask:
-    """Whether each type I probe is red, from its (M, U) in each colour."""
-    redder = red.max(axis=0) > green.max(axis=0)
-    background = Histogram.of(np.where(redder, green, red)).quantile(BACKGROUND_QUANTILE)
-    return np.where(np.maximum(red, green).max(axis=0) < background, designed, redder)
+def _infer_colours(signals: Signals) -> Mask:
+    """Whether each type I probe is red."""
+    green, red = signals.peaks
+    redder = red > green
+    out_of_band = Histogram.of(signals.one_green.compress(redder, 1), signals.one_red.compress(~redder, 1))
+    dim = np.maximum(red, green) < out_of_band.quantile(BACKGROUND_QUANTILE)
+    return (dim & signals.designed_red) | (~dim & redder)
 
 
 def _dye_scale(own: Histogram, other: Histogram) -> Doubles:
     """The corrected value of each level: halfway to the other colour's signal of the same rank."""
-    ranks = np.linspace(0, len(other) - 1, len(own))
-    matched = np.add.reduceat(other.at_rank(ranks), np.cumsum(own.counts) - own.counts) / own.counts
+    firsts = np.cumsum(own.counts) - own.counts
+    matched = np.add.reduceat(other.resampled(len(own)), firsts) / own.counts
     halfway = (own.values + matched) / 2
     lowest, highest = (own.values[0] + other.values[0]) / 2, (own.values[-1] + other.values[-1]) / 2
     scale = np.interp(LEVELS, own.values, halfway)
@@ -53,44 +47,51 @@ def _dye_scale(own: Histogram, other: Histogram) -> Doubles:
     return np.where(own.values[-1] < LEVELS, LEVELS - own.values[-1] + highest, scale)
 
 
-def _without_background(scale: Doubles, out_of_band: Intensities, *in_band: Intensities) -> Doubles:
+def _without_background(scale: Doubles, out_of_band: Intensities, *in_band: NDArray[np.integer]) -> Floats:
     """The expected signal at each level, given the level."""
     counted = np.where(scale == 0, 1, scale)
     background = Histogram.of(out_of_band, scale=counted)
     spread = background.quantile(0.75) - background.quantile(0.25)
     mean, deviation = background.below(background.quantile(0.5) + OUTLYING_IQRS * spread).huber()
     signal_mean = max(Histogram.of(*in_band, scale=counted).huber()[0] - mean, LEAST_SIGNAL_MEAN)
-    z = (scale - mean) / deviation - deviation / signal_mean
-    inverse_mills_ratio = np.sqrt(2 / np.pi) / erfcx(-z / np.sqrt(2))
-    return np.asarray(np.maximum(deviation * (z + inverse_mills_ratio), 0) + OFFSET)
+    z = np.maximum((scale - mean) / deviation - deviation / signal_mean, LOWEST_Z)
+    low = z[z < HIGHEST_Z]  # The first levels. Above them the normal distribution's tail adds nothing.
+    twice_below = np.array([erfc(value) for value in (-low / np.sqrt(2)).tolist()])
+    z[: len(low)] += np.sqrt(2 / np.pi) * np.exp(-(low**2) / 2) / twice_below
+    return (deviation * z + OFFSET).astype(np.float32)
 
 
-def _colour_failed(green_totals: Floats, red_totals: Floats) -> bool:
-    """A dead channel keeps a few bright beads, so its median falls far more than its top."""
-    green, red = (np.median(np.sort(t)[-BRIGHTEST:]) / max(np.median(t), 1) for t in (green_totals, red_totals))
-    return bool(red > MOST_DISTORTION * green or green > MOST_DISTORTION * red)
+def _colour_failed(*in_band: Intensities) -> bool:
+    """A dead colour keeps a few bright beads, so its median falls far more than its top."""
+    ranked = [np.sort(m.astype(np.int32) + u) for m, u in in_band]
+    if not all(map(len, ranked)):
+        return True
+    least, most = sorted(np.median(totals[-BRIGHTEST:]) / max(totals[len(totals) // 2], 1) for totals in ranked)
+    return bool(most > MOST_DISTORTION * least)
 
 
-def preprocess(design: Design, scan: Scan) -> Preprocessed:
-    green, red = scan.green[design.type_one], scan.red[design.type_one]
-    is_red = _infer_colours(green, red, design.red)
-    m, u = design.signals(scan, is_red)
-    totals, ones = m.astype(np.float32) + u, len(is_red)
-    one_colour = is_red.all() or not is_red.any() or _colour_failed(totals[:ones][~is_red], totals[:ones][is_red])
-    if one_colour or design.is_blank(scan):
-        return Preprocessed(np.full_like(totals, np.nan), np.ones_like(totals), totals)
+def preprocess(signals: Signals, detection_p: float) -> Floats:
+    """The beta of every probe, type I first, and NaN where it failed detection."""
+    is_red, green, red = _infer_colours(signals), signals.one_green, signals.one_red
+    in_green, in_red = green.compress(~is_red, 1), red.compress(is_red, 1)
+    out_green, out_red = green.compress(is_red, 1), red.compress(~is_red, 1)
+    betas = np.full(len(is_red) + len(signals.two_red), np.nan, np.float32)
+    if signals.is_blank or _colour_failed(in_green, in_red):
+        return betas
 
-    in_green, in_red = Histogram.of(green[:, ~is_red]), Histogram.of(red[:, is_red])
-    out_green, out_red = green[:, is_red], red[:, ~is_red]
-    p_green, p_red = (Histogram.of(out).share_above(LEVELS).astype(np.float32) for out in (out_green, out_red))
-    p_one = np.minimum(p_green[green.max(axis=0)], p_red[red.max(axis=0)])
-    p_values = np.concatenate([p_one, np.minimum(p_green[m[ones:]], p_red[u[ones:]])])
+    greens, reds = Histogram.of(in_green), Histogram.of(in_red)
+    two_green, two_red = signals.two_green.astype(np.intp), signals.two_red.astype(np.intp)
+    to_green = _without_background(_dye_scale(greens, reds), out_green, in_green, two_green)
+    to_red = _without_background(_dye_scale(reds, greens), out_red, in_red, two_red)
+    one, two = np.split(betas, [len(is_red)])
+    for probes, (m, u) in ((~is_red, to_green.take(in_green)), (is_red, to_red.take(in_red))):
+        one[np.flatnonzero(probes)] = m / (m + u)
+    m, u = to_green.take(two_green), to_red.take(two_red)
+    np.divide(m, m + u, out=two)
 
-    to_green = _without_background(_dye_scale(in_green, in_red), out_green, green[:, ~is_red], m[ones:])
-    to_red = _without_background(_dye_scale(in_red, in_green), out_red, red[:, is_red], u[ones:])
-    to_green, to_red = to_green.astype(np.float32), to_red.astype(np.float32)
-    m_one, u_one = np.where(is_red, to_red[red], to_green[green])
-    methylated, unmethylated = np.concatenate([m_one, to_green[m[ones:]]]), np.concatenate([u_one, to_red[u[ones:]]])
-    # An address with no beads on this array reads 0 in both colours, and would make the beta 0 or 1.
-    p_values[:ones][((green == 0) & (red == 0)).any(axis=0)] = 1
-    return Preprocessed(methylated / (methylated + unmethylated), p_values, totals)
+    least_green, least_red = (int(Histogram.of(out).cut_off(detection_p)) for out in (out_green, out_red))
+    peak_green, peak_red = signals.peaks
+    no_beads = (green | red) == 0  # Such an address would make the beta 0 or 1.
+    one[((peak_green < least_green) & (peak_red < least_red)) | no_beads[0] | no_beads[1]] = np.nan
+    two[(signals.two_green < least_green) & (signals.two_red < least_red)] = np.nan
+    return betas

@@ -13,7 +13,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.phrases import listing
 from methylfill.core.record import InputRecord
 from methylfill.formats.idat.arrays import UNKNOWN_ARRAY, Array, preprocess_arrays
-from methylfill.formats.idat.design import Design, Scan, find_design
+from methylfill.formats.idat.design import Design, Scan, Signals, find_design
 from methylfill.formats.idat.file import MAGIC, Addresses, count_addresses, read_idat
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.reader import DataFile, Reader, Reading
@@ -72,16 +72,17 @@ def _design(pairs: Sequence[Pair], reading: Reading) -> tuple[Design, Addresses]
     return design, addresses
 
 
-def _scan(pair: Pair, first: Pair, design: Design, expected: Addresses) -> Scan:
+def _signals(pair: Pair, first: Pair, design: Design, expected: Addresses) -> Signals:
     addresses, scan = pair.read()
     if not np.array_equal(addresses, expected):
         raise pair.error(
             f"they have other bead addresses than {first.green.file_name}, though as many. One of the arrays' files "
             "are damaged: copy them again."
         )
-    if design.is_swapped(scan):
+    signals = design.signals(scan)
+    if signals.is_swapped:
         raise pair.error("the green file holds the red intensities, and the reverse. Swap their names.")
-    return scan
+    return signals
 
 
 def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
@@ -93,7 +94,7 @@ def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
     for alike in by_size.values():
         design, addresses = _design(alike, reading)
         arrays |= {
-            pair: Array(pair.sample, design, partial(_scan, pair, alike[0], design, addresses)) for pair in alike
+            pair: Array(pair.sample, design, partial(_signals, pair, alike[0], design, addresses)) for pair in alike
         }
     platforms = defaultdict(list)
     for pair in pairs:
