@@ -29,7 +29,7 @@ OPTIONS = EvaluateOptions(protocols="blocks", block_shares="0.25", methods="buck
 def holdout(complete):
     sites = Sites.of(complete.cpgs)
     whole = Problem(complete, sites, find_gaps(complete, sites), GAP_KINDS)
-    (experiment,) = Protocols(whole, OPTIONS, FillOptions()).experiments()
+    (experiment,) = Protocols(whole, OPTIONS, 0, None, None).experiments()
     return next(iter(experiment.trials)).holdout
 
 

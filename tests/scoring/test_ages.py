@@ -12,7 +12,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.data.bundled import bundled
 from methylfill.formats.writing.write import write
 from methylfill.scoring.ages import age_tables
-from methylfill.scoring.table import read_scores
+from methylfill.stages.scoring import read_scores
 
 COHORT = ageing_cohort()
 

@@ -62,7 +62,9 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filler: Filler) ->
     sex = [LETTERS[code] for code in gaps.sex.tolist()]
     samples = dataset.samples.select("sample_id", platform=pl.Series(gaps.groups), sex=pl.Series(sex, dtype=pl.String))
     record = Record(genome=dataset.record.get("genome"))
-    evidence = Dataset(dataset.measured(), samples, dataset.cpgs, depth=dataset.depth, record=record)
+    evidence = Dataset(
+        dataset.measured(), samples, dataset.cpgs, depth=dataset.depth, methylated=dataset.methylated, record=record
+    )
     fillable = needed & (kinds >= min(GAP_KINDS)) & (kinds <= max(GAP_KINDS))
 
     def kinds_of(cells: Mask) -> list[Source]:

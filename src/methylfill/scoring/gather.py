@@ -1,6 +1,6 @@
 """The first pass over the matrix: the columns that stay in memory, and each CpG's mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ def at[T: np.generic](values: NDArray[T], columns: Ints, absent: float) -> NDArr
 def gather(dataset: Dataset, columns: Ints, *, with_means: bool) -> tuple[Dataset, Cohort | None]:
     """The dataset at these columns, in memory and with a source layer."""
     samples, width = dataset.shape
-    grids: dict[str, Grid | None] = {"error": dataset.error, "depth": dataset.depth}
+    grids: dict[str, Grid | None] = {name: getattr(dataset, name) for name in ("error", "depth", "methylated")}
     taken = {name: np.empty((samples, len(columns)), grid.dtype) for name, grid in grids.items() if grid is not None}
     betas, source = np.empty((samples, len(columns)), np.float32), np.empty((samples, len(columns)), np.uint8)
 
@@ -80,6 +80,5 @@ def gather(dataset: Dataset, columns: Ints, *, with_means: bool) -> tuple[Datase
             if sums:
                 totals += sums[0]
                 counts += sums[1]
-    cpgs = dataset.cpgs[columns]
-    part = Dataset(betas, dataset.samples, cpgs, source, taken.get("error"), taken.get("depth"), dataset.record)
+    part = replace(dataset, betas=betas, cpgs=dataset.cpgs[columns], source=source, offsets=(), **taken)
     return part, Cohort(ratio(totals, counts), counts, samples) if with_means else None

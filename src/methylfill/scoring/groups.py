@@ -9,8 +9,11 @@ import polars as pl
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import Grid, Ints
 from methylfill.core.name_matching import match
+from methylfill.core.numerics import Doubles, mean_of
+from methylfill.core.panel import Panel, Reference
+from methylfill.scoring.catalogue.common import CLASSIC
 from methylfill.scoring.cells import ClockCells, ErrorScale, FillingErrors
-from methylfill.scoring.clock import Covariates
+from methylfill.scoring.clock import Clock, Covariates
 from methylfill.scoring.complete import Completed, Filler, complete
 from methylfill.scoring.context import context_columns
 from methylfill.scoring.gather import at
@@ -81,12 +84,37 @@ def fill_group(
     wide = _widen(part, group.absent)
     needed = np.zeros(wide.shape[1], np.bool_)
     needed[np.concatenate([places[name] for name in clocks])] = True
+    if filler.reference and group.clocks[0].entry.group != CLASSIC:  # Those are the clocks that boost knows.
+        means = mean_of(np.asarray(wide.measured()), empty=0.5).astype(np.float64)
+        loadings = [_loadings(name, clock, means[places[name]]) for name, clock in clocks.items()]
+        filler = replace(filler, reference=_WithLoadings(filler.reference, pl.concat(loadings)))
     completed = complete(wide, needed, np.arange(wide.shape[1]) < part.shape[1], filler)
     gradients = {
         name: (places[name], clock.gradient(completed.centres[:, places[name]].astype(np.float64), covariates))
         for name, clock in clocks.items()
     }
     return GroupValues(wide, places, completed, calibrate(completed, gradients, filler))
+
+
+@dataclass(frozen=True, eq=False)
+class _WithLoadings:
+    """A reference from which boost moves these clocks' CpGs too, as far as their measured CpGs have moved."""
+
+    reference: Reference
+    loadings: pl.DataFrame
+
+    def panel_for(self, dataset: Dataset) -> Panel | None:
+        panel = self.reference.panel_for(dataset)
+        if panel is None or panel.age_loadings is None:
+            return panel
+        return replace(panel, age_loadings=pl.concat([panel.age_loadings, self.loadings], how="diagonal_relaxed"))
+
+
+def _loadings(name: str, clock: Clock, betas: Doubles) -> pl.DataFrame:
+    """In the form of the bundled loadings: sign(w) |w / max |w||^¼."""
+    weights = clock.gradient(betas[None], dict.fromkeys(clock.covariates, np.zeros(1)))[0]
+    loadings = np.sign(weights) * np.abs(weights / np.abs(weights).max()) ** 0.25
+    return pl.DataFrame({"clock": name, "probe_id": clock.cpgs, "loading": loadings})
 
 
 def _widen(dataset: Dataset, sites: pl.DataFrame) -> Dataset:
@@ -105,4 +133,5 @@ def _widen(dataset: Dataset, sites: pl.DataFrame) -> Dataset:
         source=padded(dataset.sources(), Source.MISSING),
         error=None if dataset.error is None else padded(dataset.error, 0),
         depth=None if dataset.depth is None else padded(dataset.depth, 0),
+        methylated=None if dataset.methylated is None else padded(dataset.methylated, 0),
     )

@@ -9,6 +9,7 @@ from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints
 from methylfill.core.intervals import NORMAL_MULTIPLIER
 from methylfill.core.numerics import Doubles
+from methylfill.core.reads import read_noise
 from methylfill.scoring.cells import ClockCells, ErrorScale
 from methylfill.scoring.clock import Background, Clock, Covariates, Preparation, Rescaling
 from methylfill.scoring.gather import Block, Cohort, at
@@ -107,10 +108,3 @@ def filling_variance(effects: Doubles, kinds: np.ndarray, scales: dict[Source, E
         independent += (scale.square - product) * np.square(part).sum(axis=1)
         shared += np.sqrt(product) * part.sum(axis=1)
     return np.asarray(independent + np.square(shared))
-
-
-def read_noise(betas: Floats, depth: np.ndarray) -> Floats:
-    """The binomial standard error, or 0 with no reads. Half a read on each side gives betas of 0 and 1 an error too."""
-    reads = depth.astype(np.float32)
-    smoothed = (np.nan_to_num(betas).clip(0, 1) * reads + 0.5) / (reads + 1)
-    return np.asarray(np.sqrt(smoothed * (1 - smoothed) / np.maximum(reads, 1)) * (depth > 0), np.float32)

@@ -74,7 +74,8 @@ def _rehearse(completed: Completed, clocks: Gradients, filler: Filler) -> Rehear
         hidden |= like_real_gaps(problem, kind, share, random, among=needed)
     hidden &= ~np.isnan(truth)
     depth = None if evidence.depth is None else np.asarray(evidence.depth) * ~hidden
-    masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), depth=depth)
+    methylated = None if evidence.methylated is None else np.asarray(evidence.methylated) * ~hidden
+    masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), depth=depth, methylated=methylated)
 
     # Errors are only set against their own standard errors, so brief training serves.
     boosted = filler.by_boost(masked, real_kinds, brief=GAP_KINDS)

@@ -18,6 +18,7 @@ from methylfill.core.grid import Floats, Ints, Mask, spans, work_blocks
 from methylfill.core.harmonised import harmonised, is_corrected, offset_variance
 from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
+from methylfill.core.probes import layers_of
 from methylfill.scoring.cells import ClockCells
 from methylfill.scoring.clock import Covariates, Preparation
 from methylfill.scoring.complete import Filler
@@ -179,6 +180,5 @@ def _at_columns(part: Dataset, columns: Ints) -> Dataset:
     """Unlike `Dataset.take`, this stays in memory."""
     if len(columns) == part.shape[1]:
         return part
-    grids = {name: getattr(part, name) for name in ("betas", "source", "error", "depth")}
-    taken = {name: None if grid is None else grid.take(columns, axis=1) for name, grid in grids.items()}
+    taken = {name: np.asarray(grid).take(columns, axis=1) for name, grid in layers_of(part).items()}
     return replace(part, cpgs=part.cpgs[columns], **taken)  # type: ignore[arg-type]

@@ -1,12 +1,8 @@
 """The tidy table of scores."""
 
-from pathlib import Path
-
 import polars as pl
 
-from methylfill.core.errors import MethylfillError
 from methylfill.core.phrases import count, listing
-from methylfill.formats.small_tables import read_table
 
 SCHEMA = pl.Schema(
     {
@@ -25,8 +21,9 @@ SCHEMA = pl.Schema(
         "tissue": pl.String(),  # The sample's.
     }
 )
-REQUIRED = SCHEMA.names()[:10]
+OPTIONAL = ("published_error", "preprocessing", "tissue")
 UNCORRECTED = "score_uncorrected"  # A last column, where bridge samples corrected some values.
+MOST_DESCRIBED = 12
 NO_SCORE = "no score: "
 DECIMALS = 4
 FEWEST_DIGITS, MOST_DIGITS = 4, 7  # Significant ones.
@@ -41,22 +38,10 @@ def tidy(rows: pl.DataFrame, sample_ids: pl.Series, clocks: list[str]) -> pl.Dat
     return rows.with_columns(rounded).select(sample_ids.gather(rows["sample"]), pl.exclude("sample"))
 
 
-def parse_scores(table: pl.DataFrame, label: str) -> pl.DataFrame:
-    """From a table of text."""
-    remedy = "Give the table that `methylfill clocks` wrote."
-    if lacking := [name for name in REQUIRED if name not in table.columns]:
-        raise MethylfillError(f"{label}: has no column {lacking[0]!r}. {remedy}")
-    schema = {**SCHEMA, UNCORRECTED: pl.Float64()} if UNCORRECTED in table.columns else dict(SCHEMA)
-    columns = (
-        (pl.col(name) if name in table.columns else pl.lit(None, pl.String).alias(name))
-        .replace([] if name in ("sample_id", "clock") else ["", "NA"], None)
-        .cast(dtype)
-        for name, dtype in schema.items()
-    )
-    try:
-        return table.select(columns)
-    except pl.exceptions.InvalidOperationError as fault:
-        raise MethylfillError(f"{label}: has text where a number should be. {remedy}") from fault
+def with_all_columns(table: pl.DataFrame) -> pl.DataFrame:
+    """A table that was read back. Those of earlier versions lack the last columns."""
+    lacking = (pl.lit(None, dtype).alias(name) for name, dtype in SCHEMA.items() if name not in table.columns)
+    return table.with_columns(lacking).with_columns(pl.col("note", *OPTIONAL).replace("NA", None))
 
 
 def describe_scores(scores: pl.DataFrame) -> list[str]:
@@ -64,6 +49,9 @@ def describe_scores(scores: pl.DataFrame) -> list[str]:
     scored = scores.drop_nulls("score")
     clocks, samples = scored["clock"].n_unique(), scored["sample_id"].n_unique()
     lines = [f"Scored {count(clocks, 'clock')} for {count(samples, 'sample')}."]
+    lines += [_describe_clock(rows) for rows in scored.partition_by("clock")[:MOST_DESCRIBED]]
+    if clocks > MOST_DESCRIBED:
+        lines.append(f"  The table has {clocks - MOST_DESCRIBED} more.")
     if (refused := scores.filter(pl.col("score").is_null())).height:
         names = listing(refused["clock"].unique(maintain_order=True))
         lines.append(f"No score in {count(refused.height, 'row')}, of {names}. Each row's note says why.")
@@ -71,5 +59,9 @@ def describe_scores(scores: pl.DataFrame) -> list[str]:
     return lines
 
 
-def read_scores(path: Path) -> pl.DataFrame:
-    return parse_scores(read_table(path), str(path))
+def _describe_clock(rows: pl.DataFrame) -> str:
+    score, lower, upper = pl.col("score"), pl.col("lower"), pl.col("upper")
+    ends = (lower.min(), upper.max()) if rows.height == 1 else (score.min(), score.max())
+    middle, low, high = rows.select(pl.concat_list(score.median(), *ends)).item().round_sig_figs(3)
+    spread = f" ({'90% interval' if rows.height == 1 else 'range'} {low:,g} to {high:,g})" if low < high else ""
+    return f"  {rows['clock'][0]}: {'median ' if rows.height > 1 else ''}{middle:,g} {rows['unit'][0]}{spread}"

@@ -78,5 +78,11 @@ def _without_values(part: Dataset, number: int) -> Dataset:
     """Only the ids decide what is looked up, so one empty sample stands for all."""
     betas = np.full((1, part.shape[1]), np.nan, np.float32)
     return replace(
-        part, betas=betas, samples=pl.DataFrame({"sample_id": [str(number)]}), source=None, error=None, depth=None
+        part,
+        betas=betas,
+        samples=pl.DataFrame({"sample_id": [str(number)]}),
+        source=None,
+        error=None,
+        depth=None,
+        methylated=None,
     )

@@ -19,6 +19,7 @@ from methylfill.core.record import ScoringRecord
 from methylfill.core.resource import Resource
 from methylfill.filling.options import FillOptions
 from methylfill.formats.model_file import read_model, write_model
+from methylfill.formats.result_tables import read_result_table
 from methylfill.formats.small_tables import read_table
 from methylfill.qc.quality import Quality, check_quality
 from methylfill.scoring.coefficients import HEADER, OwnClock, parse_coefficients
@@ -29,7 +30,7 @@ from methylfill.scoring.score import score_clocks
 from methylfill.scoring.selection import candidates, describe_choice, within_reach, worth_downloading
 from methylfill.scoring.sites import noted_sites, plain_sites, with_sites
 from methylfill.scoring.subjects import Subjects, check_species
-from methylfill.scoring.table import describe_scores
+from methylfill.scoring.table import OPTIONAL, SCHEMA, UNCORRECTED, describe_scores, with_all_columns
 from methylfill.stages.filling import OFFLINE, load_reference
 
 
@@ -101,6 +102,11 @@ def download_weights(
             tables[resource] = None
             failures.append(str(fault))
     return tables, failures
+
+
+def read_scores(path: Path) -> pl.DataFrame:
+    schema = pl.Schema({**SCHEMA, UNCORRECTED: pl.Float64()})
+    return with_all_columns(read_result_table(path, schema, "clocks", (*OPTIONAL, UNCORRECTED)))
 
 
 def _absent_sites(dataset: Dataset, absent: pl.Series, genome: GenomeOptions) -> pl.DataFrame:

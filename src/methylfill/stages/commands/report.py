@@ -65,7 +65,7 @@ def _take_cpg_tests(job: Job, path: Path) -> None:
 
 
 def _work(job: Job) -> None:
-    from methylfill.scoring.table import read_scores
+    from methylfill.stages.scoring import read_scores
 
     path = job[ReportOptions].clock_scores
     scores = read_scores(path) if path else None
