@@ -55,6 +55,13 @@ data, gallery = GeoData(pd.DataFrame(index=betas.columns), betas), ModelGallery(
 names = sys.argv[1:] or ("Horvathv1", "Horvathv2", "Hannum", "PhenoAge", "DunedinPACE")
 pd.concat({name: gallery.get(name).predict(data) for name in names}).to_csv("out.tsv", sep="\\t")
 """
+# biolearn's names for the bundled clocks that it has too.
+IN_BIOLEARN = """
+Horvathv1 Horvathv2 Hannum PhenoAge DunedinPACE DNAmTL Lin YingCausAge YingDamAge YingAdaptAge DNAmClockCortical PEDBE
+Knight Mayne LeeRobust LeeControl LeeRefinedRobust AltumAge VidalBralo HRSInCHPhenoAge Zhang_10 EpiTOC1 EpiTOC2 MiAge
+SmokingMcCartney AlcoholMcCartney BMI_McCartney BodyFatMcCartney EducationMcCartney TotalCholesterolMcCartney
+HDLCholesterolMcCartney LDLCholesterolMcCartney
+"""
 
 
 @dataclass(frozen=True)
@@ -211,6 +218,14 @@ JOBS = {
         {"cells": ours("cells", "betas.tsv", "--cell-reference", "blood6-450k", "--offline", "--output", "out.tsv")},
         python(TEXT_FLOOR, "betas.tsv"),
         {"biolearn": lambda: (peer("biolearn", "python"), "-c", BIOLEARN, "DeconvoluteBlood450K")},
+    ),
+    "all-clocks": Job(
+        485_512,
+        32,
+        sporadic(0.02),
+        {"clocks": ours("clocks", "betas.tsv", *ANNOTATED, "--clocks", "all", "--output", "out.tsv")},
+        python(TEXT_FLOOR, "betas.tsv"),
+        {"biolearn, 32 clocks": lambda: (peer("biolearn", "python"), "-c", BIOLEARN, *IN_BIOLEARN.split())},
     ),
     "clocks-text": Job(
         485_512,
