@@ -96,15 +96,17 @@ def _why_untested(estimates: Estimates, sites: Sites) -> Ints:
 
 def _test(estimates: Estimates, tested: Mask) -> tuple[Tests, Doubles]:
     """Moderated t tests, and the p-value of the moderated F test of all comparisons at once."""
-    variance, df = moderate(
-        estimates.squares / np.where(tested.any(axis=1) & (estimates.df > 0), estimates.df, np.nan), estimates.df
-    )
-    effect = np.where(tested, estimates.effects, np.nan)
-    variances = estimates.unscaled * variance[:, None] + estimates.imbalance
-    se = np.sqrt(np.where(tested & (variances > 0), variances, np.nan))
+    usable = tested.any(axis=1) & (estimates.df > 0)
+    variance, df = moderate(estimates.squares / np.where(usable, estimates.df, np.nan), estimates.df)
     comparisons = tested.shape[1]
     any_level = special.fdtrc(comparisons, df, estimates.joint / comparisons / variance).clip(SMALLEST_P)
-    return Tests(effect, se, two_sided_p(effect / se, df[:, None])), any_level
+
+    from_noise = np.where(tested, estimates.unscaled * variance[:, None], np.nan)
+    total = from_noise + estimates.imbalance
+    # Satterthwaite's degrees of freedom. With no factors they are those of the moderated variance.
+    unsteadiness = from_noise**2 / df[:, None] + estimates.imbalance_variance * variance[:, None] / 2
+    effect, se = np.where(tested, estimates.effects, np.nan), np.sqrt(total)
+    return Tests(effect, se, two_sided_p(effect / se, total**2 / unsteadiness)), any_level
 
 
 def _factors(scan: Scan, ordinary: Estimates, usable: Mask) -> Factors | None:

@@ -26,6 +26,7 @@ class Estimates:
     effects: Doubles  # CpGs × comparisons
     unscaled: Doubles
     imbalance: Doubles  # What the trait's chance link with the factors, among all samples, adds.
+    imbalance_variance: Doubles  # Of that estimate, for a residual variance of 1.
     joint: Doubles  # Wald's statistic of all comparisons at once, for a residual variance of 1.
     squares: Doubles
     df: Ints
@@ -36,7 +37,7 @@ class Estimates:
     @classmethod
     def empty(cls, cpgs: int, comparisons: int) -> Self:
         return cls(
-            *np.full((3, cpgs, comparisons), np.nan),
+            *np.full((4, cpgs, comparisons), np.nan),
             *np.full((2, cpgs), np.nan),
             *np.zeros((2, cpgs), np.int32),
             *np.zeros((2, cpgs), np.bool_),
@@ -55,13 +56,16 @@ class Scan:
         imbalances = _imbalances(design, factors) if factors else []
 
         def store(cpgs: Ints, regression: Regression, fit: Fit) -> None:
-            unscaled, imbalance = fit.covariance.diagonal(0, 1, 2).copy(), np.zeros(fit.effects.shape)
+            found.effects[cpgs], found.unscaled[cpgs] = fit.effects, fit.covariance.diagonal(0, 1, 2)
+            found.imbalance[cpgs] = found.imbalance_variance[cpgs] = 0
             for number, weights in enumerate(imbalances):
                 # The loadings' estimates give one part, and their uncertainty, which grows with the gaps, the rest.
                 spread = weights @ regression.random_coefficients
-                imbalance[:, number] = np.square(fit.coordinates @ spread.T).sum(axis=1)
-                unscaled[:, number] *= 1 + np.square(spread).sum() / regression.covariance[number, number].clip(1e-300)
-            found.effects[cpgs], found.unscaled[cpgs], found.imbalance[cpgs] = fit.effects, unscaled, imbalance
+                parts = fit.coordinates @ spread.T
+                growth = found.unscaled[cpgs, number] / regression.covariance[number, number].clip(1e-300)
+                found.imbalance[cpgs, number] = np.square(parts).sum(axis=1)
+                found.imbalance_variance[cpgs, number] = 4 * growth * np.square(parts @ spread).sum(axis=1)
+                found.unscaled[cpgs, number] += growth * np.square(spread).sum()
             found.squares[cpgs], found.df[cpgs], found.constant[cpgs] = fit.squares, fit.df, fit.constant
             if comparisons > 1 and (whole := ~np.isnan(fit.effects).any(axis=1)).any():
                 effects = fit.effects[whole, :, None]
