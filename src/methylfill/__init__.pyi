@@ -59,6 +59,10 @@ class RunOutputs(Outputs):
     """Tests of the gaps against the columns of the sheet."""
     warnings: pd.DataFrame
     """Warnings and notes."""
+    platform_shift: pd.DataFrame
+    """How far each platform is shifted, in betas and in clocks."""
+    identity: pd.DataFrame
+    """Samples that are said to be of one person, or that look it."""
     html: str
     """The report: one page, with no script and no network use."""
     summary: pd.DataFrame
@@ -96,6 +100,7 @@ def run(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    each_alone: bool = False,
     cell_reference: Text = 'auto',
     trait: Text | None = None,
     covariates: Text | None = None,
@@ -111,6 +116,9 @@ def run(
     min_measured: float = 0.7,
     bmiq: bool = True,
     score_failed: bool = False,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -204,6 +212,9 @@ def run(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    each_alone
+        Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
+        less accurate than learning from the other samples.
     cell_reference
         The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
         every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
@@ -238,6 +249,12 @@ def run(
         Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight.
     score_failed
         Also score the arrays that quality control finds failed or flat.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -329,6 +346,10 @@ def run(
         Tests of the gaps against the columns of the sheet.
     .warnings : pd.DataFrame
         Warnings and notes.
+    .platform_shift : pd.DataFrame
+        How far each platform is shifted, in betas and in clocks.
+    .identity : pd.DataFrame
+        Samples that are said to be of one person, or that look it.
     .html : str
         The report: one page, with no script and no network use.
     .summary : pd.DataFrame
@@ -371,6 +392,10 @@ def impute(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    each_alone: bool = False,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -462,6 +487,15 @@ def impute(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    each_alone
+        Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
+        less accurate than learning from the other samples.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -551,6 +585,9 @@ def sporadic(
     trees: int | None = None,
     max_depth: int = 30,
     leaf_size: int = 5,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -630,6 +667,12 @@ def sporadic(
         morel-rf, missforest: the greatest depth of a tree.
     leaf_size
         morel-rf, missforest: the fewest CpGs in a leaf.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -724,6 +767,9 @@ def morel(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -815,6 +861,12 @@ def morel(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -909,6 +961,10 @@ def osmi(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    each_alone: bool = False,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -1000,6 +1056,15 @@ def osmi(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    each_alone
+        Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
+        less accurate than learning from the other samples.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -1068,6 +1133,7 @@ def cells(
     *,
     output: File | None = None,
     cell_reference: Text = 'auto',
+    each_alone: bool = False,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -1106,6 +1172,9 @@ def cells(
     cell_reference
         The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
         every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
+    each_alone
+        Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
+        less accurate than learning from the other samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -1331,6 +1400,10 @@ def clocks(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    each_alone: bool = False,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -1439,6 +1512,15 @@ def clocks(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    each_alone
+        Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
+        less accurate than learning from the other samples.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -1522,11 +1604,18 @@ class QcOutputs(Outputs):
     """Tests of the gaps against the columns of the sheet."""
     warnings: pd.DataFrame
     """Warnings and notes."""
+    platform_shift: pd.DataFrame
+    """How far each platform is shifted, in betas and in clocks."""
+    identity: pd.DataFrame
+    """Samples that are said to be of one person, or that look it."""
 
 def qc(
     data: Data,
     *,
     output: File | None = None,
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -1552,7 +1641,7 @@ def qc(
     offline: bool = False,
     threads: int | None = None,
 ) -> QcOutputs:
-    """Count the gaps, find platforms and failed samples, and check the sample sheet.
+    """Count the gaps, find platforms, their shifts and failed samples, and check the sample sheet.
 
     It does what `methylfill qc` does.
 
@@ -1562,6 +1651,12 @@ def qc(
         A path, DataFrame, AnnData or Result, or a list of them to merge.
     output
         The folder to write the tables into.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -1635,6 +1730,10 @@ def qc(
         Tests of the gaps against the columns of the sheet.
     .warnings : pd.DataFrame
         Warnings and notes.
+    .platform_shift : pd.DataFrame
+        How far each platform is shifted, in betas and in clocks.
+    .identity : pd.DataFrame
+        Samples that are said to be of one person, or that look it.
 
     Examples
     --------
@@ -1657,6 +1756,9 @@ def report(
     clock_scores: File | None = None,
     cpg_tests: File | None = None,
     cell_reference: Text = 'auto',
+    bridge: bool = True,
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     samples: Table | None = None,
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
@@ -1700,6 +1802,12 @@ def report(
     cell_reference
         The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
         every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
+    bridge
+        Correct the clocks for each platform's offsets, where samples ran on two platforms.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     samples
         Sample sheet: sample_id, and any of platform, age and sex.
     ignore_extra_samples
@@ -2101,6 +2209,8 @@ def export(
     output: File,
     layer: Literal['betas', 'measured', 'harmonised', 'source', 'error', 'lower', 'upper'] = 'betas',
     scale: Literal['beta', 'm'] = 'beta',
+    baseline_platform: Text | None = None,
+    offsets: File | None = None,
     samples: Table | None = None,
     ignore_extra_samples: bool = False,
     values: Literal['beta', 'm', 'percent'] = 'beta',
@@ -2137,6 +2247,10 @@ def export(
         came from; the standard error of filled ones; or an end of their 90% interval.
     scale
         Write betas or M-values.
+    baseline_platform
+        The platform onto whose scale the others are brought. Default: the one most like the 450K array.
+    offsets
+        The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     samples
         Sample sheet: sample_id, and any of platform, age and sex.
     ignore_extra_samples

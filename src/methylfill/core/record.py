@@ -180,6 +180,7 @@ class Record(TypedDict, total=False):
     filters: FilterRecord
     stages: dict[str, FillingRecord]  # By kind of gap.
     cells: dict[str, int]  # By source.
+    each_alone: bool  # Whether each sample was filled with no help from the others.
     clock_sites: ClockSitesRecord
     scoring: ScoringRecord
     panel: PanelRecord

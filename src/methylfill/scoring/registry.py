@@ -1,8 +1,12 @@
-"""The list of clocks."""
+"""The list of clocks: the `ENTRIES` of each file in catalogue/."""
 
-from methylfill.scoring.catalogue import ages, animals, development, health, mitotic
+from importlib import import_module
+from pkgutil import iter_modules
+
+from methylfill.scoring import catalogue
 from methylfill.scoring.entry import ClockEntry
 
+FIRST = ("ages", "health", "development", "mitotic", "animals")  # The order of the tables of scores.
 CLOCKS: dict[str, ClockEntry] = {}
 
 
@@ -12,6 +16,6 @@ def register(entry: ClockEntry) -> None:
         raise ValueError(f"Two clocks are named {entry.name}.")
 
 
-for _catalogue in (ages, health, development, mitotic, animals):
-    for _entry in _catalogue.ENTRIES:
+for _name in dict.fromkeys([*FIRST, *(module.name for module in iter_modules(catalogue.__path__))]):
+    for _entry in getattr(import_module(f"{catalogue.__name__}.{_name}"), "ENTRIES", ()):
         register(_entry)

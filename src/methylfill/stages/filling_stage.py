@@ -7,8 +7,10 @@ from typing import Any
 
 from methylfill.annotation.options import GenomeOptions
 from methylfill.bridging.options import BridgeOptions
+from methylfill.core.errors import MethylfillError
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions, option_names
-from methylfill.filling.registry import ALL_KINDS, METHODS
+from methylfill.filling.registry import ALL_KINDS, METHODS, methods_for
+from methylfill.stages.batch import BatchOptions
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Output, Stage, matrix_file
 
@@ -30,7 +32,18 @@ def fill_dataset(job: Job, kinds: int = 3) -> None:
     from methylfill.core.dataset import GAP_KINDS
     from methylfill.stages.filling import fill_gaps
 
-    job.dataset = fill_gaps(job.dataset, job[FillOptions], GAP_KINDS[:kinds], job[GenomeOptions])
+    fill = partial(fill_gaps, options=job[FillOptions], kinds=GAP_KINDS[:kinds], genome=job[GenomeOptions])
+    if job.each_alone:
+        from methylfill.stages.alone import fill_each
+
+        if "unshared" not in job[FillOptions].kinds_of(method := job[FillOptions].method):
+            raise MethylfillError(
+                f"The method {method} learns from other samples, which --each-alone forbids. "
+                f"Choose from: {', '.join(methods_for('unshared'))}."
+            )
+        job.dataset = fill_each(job.dataset, job.listed, job[GenomeOptions], fill)
+    else:
+        job.dataset = fill(job.dataset)
     job.keep(MATRIX, job.dataset)
 
 
@@ -41,9 +54,11 @@ def _work(job: Job, kinds: int) -> None:
 
 
 def filling_stage(*, kinds: int, **declared: Any) -> Stage:
+    # A lone sample has only unshared gaps.
+    batches = (BatchOptions,) if kinds == len(ALL_KINDS) else ()
     return Stage(
         work=partial(_work, kinds=kinds),
-        options=(FillOptions, BridgeOptions, *LOADING),
+        options=(FillOptions, *batches, BridgeOptions, *LOADING),
         destinations=(matrix_file(MATRIX),),
         unused=unused_options(ALL_KINDS[:kinds]),
         returns=MATRIX,

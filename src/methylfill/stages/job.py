@@ -10,11 +10,13 @@ from methylfill.bridging.options import BridgeOptions
 from methylfill.core.options import OptionGroup
 from methylfill.formats.options import ReadOptions
 from methylfill.qc.options import FilterOptions
+from methylfill.stages.batch import BatchOptions, refuse_batch_filters
 from methylfill.stages.stage import Output, Stage
 
 if TYPE_CHECKING:
     from methylfill.core.dataset import Dataset
     from methylfill.qc.quality import Quality
+    from methylfill.stages.alone import Listed
 
 
 class Job:
@@ -34,6 +36,8 @@ class Job:
         self.text = ""  # For standard output.
         self.summarise = True  # Whether the command ends with a summary of the dataset, or only with its warnings.
         self.raw_kinds: set[str] = set()  # Of the inputs that methylfill did not write: "matrix" or "calls".
+        self.each_alone = BatchOptions in stage.options and self[BatchOptions].each_alone
+        self.listed: dict[str, Listed] = {}  # Under --each-alone, the CpGs of each sample's input.
         self._quality: Quality | None = None
 
     def __getitem__[G: OptionGroup](self, group: type[G]) -> G:
@@ -50,14 +54,23 @@ class Job:
         from methylfill.qc.filters import apply_filters
         from methylfill.stages.load import load
 
-        self.dataset = load(self.inputs, self[ReadOptions], self[GenomeOptions], self.sheet, self._note_kinds)
+        listed: list[Listed] = []
+
+        def on_read(parts: list[Dataset]) -> None:
+            raw = (part for part in parts if "platforms" not in part.record)
+            self.raw_kinds = {"matrix" if part.depth is None else "calls" for part in raw}
+            if self.each_alone:
+                from methylfill.stages.alone import listed_cpgs
+
+                listed.extend(listed_cpgs(parts, self[GenomeOptions]))
+
+        if self.each_alone:
+            refuse_batch_filters(self[FilterOptions])
+        self.dataset = load(self.inputs, self[ReadOptions], self[GenomeOptions], self.sheet, on_read)
+        self.listed = dict(zip(self.dataset.samples["sample_id"], listed, strict=self.each_alone))
         if FilterOptions in self.stage.options:
             self.dataset = apply_filters(self.dataset, self[FilterOptions])
         return self.dataset
-
-    def _note_kinds(self, parts: list[Dataset]) -> None:
-        raw = (part for part in parts if "platforms" not in part.record)
-        self.raw_kinds = {"matrix" if part.depth is None else "calls" for part in raw}
 
     def load_annotated(self) -> Dataset:
         """A dataset that is ready to be filled or scored."""
@@ -85,7 +98,10 @@ class Job:
                 from methylfill.stages.bridging import bridge
 
                 new_sheet = self.sheet is not None or self[ReadOptions].samples is not None
-                self.dataset = bridge(self._quality, self[BridgeOptions], new_sheet=new_sheet)
+                options = self[BridgeOptions]
+                if self.each_alone and not (options.offsets or self.dataset.record.get("bridge", {}).get("saved")):
+                    options = replace(options, bridge=False)  # Offsets from pairs would depend on the batch.
+                self.dataset = bridge(self._quality, options, new_sheet=new_sheet)
         return replace(self._quality, dataset=self.dataset)  # Later steps add to its record.
 
     def bridge(self) -> None:

@@ -7,6 +7,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.options import OptionGroup, option
 from methylfill.formats.options import ReadOptions
 from methylfill.scoring.options import ClockOptions
+from methylfill.stages.batch import BatchOptions
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Output, RunStep, Stage, table_file
 
@@ -65,7 +66,7 @@ def cells_of(job: Job) -> pl.DataFrame | None:
     if CELLS.name not in job.kept and (references := _references(job)):
         stated = job[ClockOptions].tissue if ClockOptions in job.stage.options else None
         tissues = stated_tissues(job.dataset, stated) if job[CellOptions].cell_reference == "auto" else None
-        job.keep(CELLS, cell_fractions(job.dataset, references, tissues=tissues))
+        job.keep(CELLS, cell_fractions(job.dataset, references, tissues=tissues, each_alone=job.each_alone))
     return job.kept.get(CELLS.name)
 
 
@@ -100,7 +101,7 @@ STAGE = Stage(
     summary="Estimate the fractions of blood cell types, or of the cell types in your own reference.",
     order=20,
     work=_work,
-    options=(CellOptions, *LOADING),
+    options=(CellOptions, BatchOptions, *LOADING),
     destinations=(table_file(CELLS),),
     in_run=RunStep(_step, (CellOptions,), check_cell_reference, optional=True),
     returns=CELLS,

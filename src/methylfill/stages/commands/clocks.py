@@ -1,3 +1,4 @@
+from functools import partial
 from typing import TYPE_CHECKING
 
 from methylfill.annotation.options import GenomeOptions
@@ -5,6 +6,7 @@ from methylfill.bridging.options import BridgeOptions
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
+from methylfill.stages.batch import BatchOptions
 from methylfill.stages.commands.cells import CellOptions, check_cell_reference
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Listing, Output, RunStep, Stage, table_file
@@ -26,7 +28,13 @@ def _score(job: Job) -> Scored:
     from methylfill.stages.scoring import score_dataset
 
     quality = job.quality()
-    scored = score_dataset(job.dataset, job[ClockOptions], job[FillOptions], job[GenomeOptions], quality)
+    score = partial(score_dataset, options=job[ClockOptions], filling=job[FillOptions], genome=job[GenomeOptions])
+    if job.each_alone:
+        from methylfill.stages.alone_scoring import score_each
+
+        scored = score_each(job.dataset, score)
+    else:
+        scored = score(job.dataset, quality=quality)
     job.dataset = scored.dataset
     job.keep(SCORES, scored.table)
     job.say(*scored.lines)
@@ -42,14 +50,14 @@ def _work(job: Job) -> None:
     if scored.table["n_imputed"].sum():
         job.say(f"Reference for filling: {scored.dataset.record['scoring']['reference']}.")
     if STUDY.option in job.places:
-        keep_study_tables(job, scored.table, scored.lineup)
+        keep_study_tables(job, scored.table, None if job.each_alone else scored.lineup)
         if not any(output.name in job.kept for output in STUDY.outputs):
             job.say("No study tables: they need scores, and ages or people's visits in --samples.")
 
 
 def _step(job: Job) -> None:
     scored = _score(job)
-    keep_study_tables(job, scored.table, scored.lineup)
+    keep_study_tables(job, scored.table, None if job.each_alone else scored.lineup)
 
 
 def _catalogue() -> list[str]:
@@ -67,7 +75,7 @@ STAGE = Stage(
     summary="Score epigenetic clocks, filling the CpGs that they lack.",
     order=30,
     work=_work,
-    options=(ClockOptions, CellOptions, FillOptions, BridgeOptions, *LOADING),
+    options=(ClockOptions, CellOptions, FillOptions, BatchOptions, BridgeOptions, *LOADING),
     destinations=(table_file(SCORES), STUDY),
     unused=("max_error", "self_check"),
     rare=METHOD_SETTINGS,
