@@ -84,11 +84,11 @@ def all_zero():
 
 
 def an_empty_sample():
-    return changed(lambda betas: betas[1].fill_gaps(np.nan))
+    return changed(lambda betas: betas[1].fill(np.nan))
 
 
 def an_empty_platform():
-    return changed(lambda betas: betas[1::2].fill_gaps(np.nan))
+    return changed(lambda betas: betas[1::2].fill(np.nan))
 
 
 def a_sample_with_one_value():

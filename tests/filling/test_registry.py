@@ -16,7 +16,7 @@ from methylfill.core.options import flag
 from methylfill.filling.options import FillOptions, option_names
 from methylfill.filling.registry import ALL_KINDS, METHODS
 
-GENERAL = {"method", "sporadic_method", "reference", "max_error", "seed", "self_check"}
+GENERAL = {"method", "sporadic_method", "reference", "max_error", "denoise", "seed", "self_check"}
 
 
 def test_every_option_belongs_to_a_method():

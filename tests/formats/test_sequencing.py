@@ -5,9 +5,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from methylfill.annotation.options import GenomeOptions
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.read import read_inputs
+from methylfill.formats.sequencing.strands import with_listed
+from methylfill.stages.load import load
 
 # Three CpGs: (C, methylated and unmethylated on the plus strand, the same on the minus strand).
 CPGS = [(100, 3, 1, 1, 3), (200, 2, 0, 1, 0), (300, 9, 0, 0, 1)]
@@ -202,3 +205,26 @@ def test_inputs_keep_their_order_and_their_names_must_differ(save):
     assert [dataset.samples["sample_id"].item() for dataset in datasets] == ["b", "m", "a"]
     with pytest.raises(MethylfillError, match="more than one sample is named a"):
         read_inputs([a, save(rows(COV), "again/a.cov")], ReadOptions())
+
+
+@pytest.mark.parametrize("option", ["annotation", "target"])
+def test_lone_calls_are_placed_by_the_positions_at_hand(tmp_path, option):
+    # A lone G, a lone C, a G beside the next CpG's C, and an odd run that starts on a G.
+    calls = [(101, 2, 1), (200, 1, 1), (301, 1, 0), (302, 0, 4), (401, 1, 0), (402, 2, 2), (403, 3, 0), (501, 1, 1)]
+    (tmp_path / "a.cov").write_text(rows(COV, [(pos, "+", m, u) for pos, m, u in calls]))
+    cpgs = [100, 200, 300, 302, 400, 402, 500]
+    listed = "".join(f"chr1:{pos}\tchr1\t{pos}\n" for pos in cpgs)
+    (tmp_path / "cpgs.tsv").write_text("probe_id\tchrom\tpos\n" + listed)
+    genome = GenomeOptions(offline=True, **{option: str(tmp_path / "cpgs.tsv")})
+    dataset = load([tmp_path / "a.cov"], ReadOptions(min_depth=2), genome)
+    assert dataset.cpgs["probe_id"].to_list() == [f"chr1:{pos}" for pos in cpgs]
+    assert dataset.depth.tolist() == [[3, 2, 1, 4, 1, 7, 2]]
+    assert dataset.methylated.tolist() == [[2, 1, 1, 0, 1, 5, 1]]
+    assert "unknown-strand" not in [notice["code"] for notice in dataset.record.get("notices", [])]
+
+
+def test_positions_that_the_calls_do_not_fit_move_none():
+    listed, none = np.arange(100, 1100, 100, dtype=np.int32), np.empty(0, np.int32)
+    from_zero = np.sort(np.concatenate([listed[:7] - 1, listed[3:]]))
+    assert len(with_listed(none, listed, from_zero)) == 0
+    assert with_listed(none, listed, from_zero + 1).tolist() == listed.tolist()

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from methylfill.core.grid import ALL, Floats, Grid, Ints, take
+from methylfill.core.grid import ALL, Floats, Grid, Ints, Mask, take
 from methylfill.core.offsets import Offsets
 from methylfill.core.record import Record
 
@@ -34,6 +34,12 @@ ESTIMATED = (*GAP_KINDS, Source.DENOISED)
 WITH_VALUE = (Source.MEASURED, *ESTIMATED)
 
 
+def is_estimated(sources: NDArray[np.uint8]) -> Mask:
+    """Whether each code is one of ESTIMATED. Several times as fast as np.isin."""
+    in_gap = sources - np.uint8(min(GAP_KINDS)) < len(GAP_KINDS)
+    return np.asarray(in_gap | (sources == np.uint8(Source.DENOISED)))
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Grids are samples × CpGs. Nothing changes a dataset: a stage returns a new one, sharing what it left alone.
@@ -47,7 +53,7 @@ class Dataset:
     samples: pl.DataFrame
     cpgs: pl.DataFrame
     source: Grid | None = None  # uint8 Source codes; None while every value is a measured one
-    error: Grid | None = None  # float32 standard error of filled cells; 0 where there is none
+    error: Grid | None = None  # float32 standard error of estimates and of sequenced values; 0 where there is none
     depth: Grid | None = None  # uint16 reads; 0 for arrays
     record: Record = field(default_factory=Record)
     offsets: tuple[Offsets, ...] = ()  # From bridge samples, by platform. `betas` stays as measured.

@@ -40,3 +40,11 @@ def as_sequenced(dataset: Dataset) -> Dataset:
     if counts := dataset.record.get("cells"):
         return dataset.with_record(cells=counts | {"measured": counts["measured"] + counts["denoised"], "denoised": 0})
     return dataset
+
+
+def with_values_of(denoised: Dataset, later: Dataset) -> Dataset:
+    """The reverse of `as_sequenced`, for a dataset whose tables and record have grown since."""
+    if "denoised" not in denoised.record:
+        return later
+    dataset = replace(later, betas=denoised.betas, error=denoised.error, source=denoised.source)
+    return dataset.with_record(cells=denoised.record["cells"])

@@ -9,6 +9,7 @@ from methylfill.core import grid
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import allocate, work_blocks
 from methylfill.core.parallel import thread_map
+from methylfill.core.reads import read_noise
 from methylfill.core.spool import Piece, Spool
 from methylfill.core.watermark import watermarked
 from methylfill.filling.problem import Cells, Problem
@@ -50,10 +51,13 @@ class Estimates:
 
 
 def with_estimates(problem: Problem, estimates: Estimates, max_error: float | None) -> tuple[Dataset, dict[str, int]]:
-    """The filled dataset, and how many cells now have each source."""
+    """The filled dataset, and how many cells now have each source.
+
+    Of several estimates of a cell, the last stands. A measured, sequenced value has its read noise as its error.
+    """
     before = problem.dataset
     betas, source = allocate(before.shape, np.float32), allocate(before.shape, np.uint8)
-    error = allocate(before.shape, np.float32) if estimates.has_errors else before.error
+    error = allocate(before.shape, np.float32) if estimates.has_errors or before.depth is not None else before.error
 
     def apply(piece: tuple[slice, np.ndarray]) -> np.ndarray:
         block, found = piece
@@ -70,23 +74,43 @@ def with_estimates(problem: Problem, estimates: Estimates, max_error: float | No
         cell = found["cell"].astype(np.intp)
         usable = (flat_sources[cell] == np.uint8(Source.NO_EVIDENCE)) & np.isfinite(found["value"])
         usable &= kinds[cell] != np.uint8(Source.NO_EVIDENCE)
-        if max_error is not None:
-            doubtful = usable & (found["error"] > max_error)
-            flat_sources[cell[doubtful]] = Source.TOO_UNCERTAIN
-            usable &= ~doubtful
         if not usable.all():
             cell, found = cell[usable], found[usable]
-        flat_sources[cell] = kinds[cell]
         # Values without an error bar stay exact: they are copies or means, which users can check.
-        filled = found["value"].clip(0, 1)
-        values.reshape(-1)[cell] = watermarked(filled) if estimates.has_errors else filled
+        filled, outcome = found["value"].clip(0, 1), kinds[cell]
+        filled = watermarked(filled) if estimates.has_errors else filled
+        if max_error is not None:
+            doubtful = found["error"] > max_error
+            filled[doubtful], outcome[doubtful] = np.nan, Source.TOO_UNCERTAIN
+        flat_sources[cell], values.reshape(-1)[cell] = outcome, filled
         betas[block, :], source[block, :] = values, sources
-        if error is not None and estimates.has_errors:
+        if error is not None and error is not before.error:
             errors = np.zeros(values.shape, np.float32) if before.error is None else np.array(before.error[block, :])
-            errors.reshape(-1)[cell] = found["error"]
+            errors.reshape(-1)[cell] = found["error"] * np.isfinite(filled)
+            if before.depth is not None:
+                errors = np.where(sources == Source.MEASURED, read_noise(values, before.depth[block, :]), errors)
             error[block, :] = errors
         return np.array([np.count_nonzero(sources == np.uint8(code)) for code in Source])
 
     totals = np.sum(list(thread_map(apply, estimates.drain())), axis=0)
     counts = {code.name.lower(): int(total) for code, total in zip(Source, totals, strict=True)}
     return replace(before, betas=betas, source=source, error=error), counts
+
+
+def with_denoised(filled: Dataset, estimates: Estimates) -> tuple[Dataset, int]:
+    """A dataset from `with_estimates` with these measured cells replaced, and their number."""
+    before = filled.betas, filled.error, filled.source
+    after = [allocate(filled.shape, dtype) for dtype in (np.float32, np.float32, np.uint8)]
+
+    def apply(piece: tuple[slice, np.ndarray]) -> int:
+        block, found = piece
+        changes = watermarked(found["value"].clip(0, 1)), found["error"], np.uint8(Source.DENOISED)
+        for old, new, change in zip(before, after, changes, strict=True):
+            assert old is not None
+            values = np.array(old[block, :], order="C")
+            values.reshape(-1)[found["cell"]] = change
+            new[block, :] = values
+        return len(found)
+
+    count = sum(thread_map(apply, estimates.drain()))
+    return replace(filled, betas=after[0], error=after[1], source=after[2]), count

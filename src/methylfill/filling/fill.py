@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import groupby
-from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -15,26 +14,16 @@ from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import work_blocks
-from methylfill.core.panel import Panel, Reference
+from methylfill.core.panel import Reference
 from methylfill.core.parallel import thread_map
 from methylfill.core.sites import Sites
-from methylfill.filling.estimates import Estimates, with_estimates
+from methylfill.filling.estimates import Estimates, with_denoised, with_estimates
 from methylfill.filling.options import FillOptions
-from methylfill.filling.problem import Problem, SavedModel, Solution
+from methylfill.filling.problem import Imputer, Problem, SavedModel
+from methylfill.filling.reads.solve import Reads
 from methylfill.filling.registry import METHODS, Method
 from methylfill.filling.routing import check_routing, note_fallbacks
 from methylfill.filling.validation.check import self_check
-from methylfill.reference.load import load_panel
-
-Imputer = Callable[[Problem, FillOptions], Solution]
-
-
-class _ByName:
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def panel_for(self, dataset: Dataset) -> Panel | None:
-        return load_panel(self.name, dataset)
 
 
 def fill(
@@ -42,7 +31,7 @@ def fill(
     options: FillOptions,
     kinds: Sequence[Source] = GAP_KINDS,
     *,
-    reference: Reference | EllipsisType | None = ...,
+    reference: Reference | None = None,
     model: SavedModel | None = None,
     keep_model: Callable[[SavedModel], None] | None = None,
     check: bool = True,
@@ -56,8 +45,6 @@ def fill(
     `record["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
     and the method's own details; `record["cells"]` counts the cells of each source.
     """
-    if reference is ...:
-        reference = _ByName(options.reference)
     problem = pose(dataset, kinds)
     gaps = open_gaps(problem)
     plan = [
@@ -69,17 +56,45 @@ def fill(
     for method, _ in plan:
         _check_needs(method, problem.sites, options, reference)
     dataset = check_routing(dataset, options, [method.name for method, _ in plan], kinds)
+    denoise = options.denoise and Source.UNSHARED in kinds
+    if denoise and dataset.methylated is None:
+        raise MethylfillError(
+            "--denoise needs read counts, and the input has none. Give the sequencing calls themselves, or leave out "
+            "--denoise."
+        )
+    if "denoised" in dataset.record:  # Loading has restored the raw values.
+        earlier = dataset.record.copy()
+        del earlier["denoised"]
+        dataset = replace(dataset, record=earlier)
+    reads = None
+    if dataset.methylated is not None and (denoise or any(method.takes_reads for method, _ in plan)):
+        reference = panel = reference.panel_for(dataset) if reference else None
+        reads = Reads(replace(problem, panel=panel), options.seed)
+
     if not plan:
-        filled, cells = with_estimates(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
-        return filled.with_record(cells=cells)
+        dataset, cells = with_estimates(replace(problem, dataset=dataset), Estimates(dataset.shape), None)
+        dataset = dataset.with_record(cells=cells)
     for method, its_kinds in plan:
         its_problem = with_panel(replace(problem, dataset=dataset, kinds=its_kinds, model=model), method, reference)
-        dataset, trained = _run(
-            method, solve or imputer(method), its_problem, options, gaps, check and options.self_check
-        )
+        its_solve = solve or imputer(method)
+        if reads and method.takes_reads:
+            its_solve = reads.before(its_solve)
+        dataset, trained = _run(method, its_solve, its_problem, options, gaps, check and options.self_check)
         if keep_model and trained:
             keep_model(trained)
+    if reads and denoise:
+        dataset = _denoise(dataset, reads)
     return note_fallbacks(dataset)
+
+
+def _denoise(dataset: Dataset, reads: Reads) -> Dataset:
+    estimates, counts = Estimates(dataset.shape), dataset.record["cells"]
+    with threadpool_limits(1), progress.step("Denoising measured values"):
+        for cells in reads.denoised():
+            estimates.add(cells)
+    dataset, denoised = with_denoised(dataset, estimates)
+    counts = counts | {"measured": counts["measured"] - denoised, "denoised": denoised}
+    return dataset.with_record(cells=counts, denoised=reads.record(denoised))
 
 
 def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:

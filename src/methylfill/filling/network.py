@@ -61,6 +61,8 @@ class Network:
         epochs: float,
         random: np.random.Generator,
         input_noise: float = INPUT_NOISE,
+        weight_decay: float = WEIGHT_DECAY,
+        batch: int = BATCH,
     ) -> Self:
         """Train one member on each list of cells, by AdamW (Loshchilov and Hutter 2019) with a triangular rate.
 
@@ -82,7 +84,7 @@ class Network:
         rows = np.empty((features.shape[1], len(features) + 1), np.float32)
         for span in spans(len(rows), CELLS_AT_ONCE):
             rows[span] = network.inputs(features[:, span]).T
-        batch = BATCH // min(len(members), 2)
+        batch //= min(len(members), 2)
         steps = int(epochs * len(members[0]) / batch)
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
         noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(input_noise)
@@ -96,7 +98,7 @@ class Network:
             # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
             first_moment += 0.1 * (gradient - first_moment) + 1e-12
             second_moment += 0.01 * (np.square(gradient) - second_moment) + 1e-12
-            weights *= 1 - rate * WEIGHT_DECAY
+            weights *= 1 - rate * weight_decay
             bias_correction = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
             weights -= (rate * bias_correction) * first_moment / (np.sqrt(second_moment) + DAMPING)
         return network

@@ -23,6 +23,7 @@ class GeneralOptions(OptionGroup):
     )
     reference: str = option("blood", "For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.")
     max_error: float | None = option(None, "Leave a cell empty if its standard error is larger.", minimum=0, maximum=1)
+    denoise: bool = option(False, "Sequencing: replace measured values by their best estimates too, marked as such.")
     self_check: bool = option(True, "Methods other than boost: estimate the error by a second run on an excerpt.")
 
 
@@ -77,4 +78,6 @@ def option_names(kinds: Collection[str] = ALL_KINDS, methods: Collection[str] = 
             used.update(method.options)
     if "sporadic" not in kinds:
         used.remove("sporadic_method")
+    if "unshared" not in kinds:  # Denoising comes last.
+        used.remove("denoise")
     return [declared.name for declared in fields(FillOptions) if declared.name in used]

@@ -1,6 +1,6 @@
 """What an imputer is given and what it gives back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from methylfill.core.grid import ALL, Floats, Ints, Mask
 from methylfill.core.panel import Panel
 from methylfill.core.sex import MALE
 from methylfill.core.sites import Sites
+from methylfill.filling.options import FillOptions
 
 type SavedModel = Mapping[str, NDArray[Any]]
 
@@ -80,3 +81,6 @@ class Solution:
     cells: Iterable[Cells]
     details: dict[str, Any] = field(default_factory=dict)
     model: SavedModel = field(default_factory=dict)  # What --save-model stores.
+
+
+type Imputer = Callable[[Problem, FillOptions], Solution]

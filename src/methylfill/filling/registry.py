@@ -46,6 +46,7 @@ class Method:
     citation: str = ""
     gives_errors: bool = False  # Whether it gives standard errors, and so checks itself on held-out cells.
     takes_reference: bool = False  # Whether it draws on a reference where other samples cannot help.
+    takes_reads: bool = False  # Whether the read model fills the sequenced gaps for it.
     shardable: bool = False
     wording: tuple[str, str] | None = None  # For a paper's methods section, and what to add where CpGs have positions.
 
@@ -85,6 +86,7 @@ METHODS = {
             ALL_KINDS,
             gives_errors=True,
             takes_reference=True,
+            takes_reads=True,
             shardable=True,
             wording=(
                 "a linear estimate from the other samples or a reference where these have the CpG, corrected by a "

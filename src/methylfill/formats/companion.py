@@ -6,15 +6,15 @@ import numpy as np
 import polars as pl
 from isal import isal_zlib
 
-from methylfill.core.dataset import GAP_KINDS, Dataset
-from methylfill.core.grid import Floats, Mask, allocate, sample_blocks
+from methylfill.core.dataset import Dataset, is_estimated
+from methylfill.core.grid import Floats, allocate, sample_blocks
 from methylfill.core.parallel import thread_map
 from methylfill.formats.npz import NpzFormat, json_array, json_value
 
 REMEDY = "Give the run's .h5ad instead of the table."
 MARKS = NpzFormat("methylfill-marks", 1, "the marks of a filled table", "such a file", REMEDY)
 KEPT_COLUMNS = ("sample_id", "platform", "pair")  # The rest of the sheet is not for whoever gets the table.
-KEPT_RECORDS = ("stages", "cells")
+KEPT_RECORDS = ("stages", "cells", "denoised")
 
 
 def _checksum(betas: Floats) -> int:
@@ -25,16 +25,12 @@ def _ids_checksum(dataset: Dataset) -> int:
     return int(isal_zlib.crc32(dataset.cpgs["probe_id"].str.join("\n").cast(pl.Binary).item()))
 
 
-def _filled(sources: np.ndarray) -> Mask:
-    return np.asarray((sources >= min(GAP_KINDS).value) & (sources <= max(GAP_KINDS).value))
-
-
 def write_companion(dataset: Dataset, path: Path) -> None:
     """Writes straight to `path`; callers make it atomic."""
 
     def encode(block: slice) -> tuple[list[int], bytes, Floats | None]:
         sources = np.ascontiguousarray(dataset.sources(block))
-        errors = None if dataset.error is None else dataset.error[block, :][_filled(sources)]
+        errors = None if dataset.error is None else dataset.error[block, :][is_estimated(sources)]
         return [block.start, block.stop, _checksum(dataset.betas[block, :])], isal_zlib.compress(sources, 1), errors
 
     with MARKS.create(path) as stored:
@@ -70,6 +66,6 @@ def read_companion(path: Path, table: Dataset) -> Dataset | None:
             source[start:stop, :] = sources
             if error is not None:
                 errors = np.zeros(sources.shape, np.float32)
-                errors[_filled(sources)] = stored[f"{number}/error"]
+                errors[is_estimated(sources)] = stored[f"{number}/error"]
                 error[start:stop, :] = errors
     return Dataset(table.betas, samples, table.cpgs, source, error, record=table.record | contents["record"])

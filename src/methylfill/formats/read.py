@@ -22,7 +22,7 @@ from methylfill.formats.matrices.columns import BETA
 from methylfill.formats.matrices.frames import read_frame
 from methylfill.formats.naming import read_names, sample_name
 from methylfill.formats.options import ReadOptions
-from methylfill.formats.reader import DataFile, ManifestLookup, Reading, no_manifests
+from methylfill.formats.reader import CpGLookup, DataFile, ManifestLookup, Reading, no_manifests
 from methylfill.formats.registry import format_of
 
 MOST_LISTED = 200
@@ -69,7 +69,9 @@ def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
     return _name_lone_samples(datasets, origins)
 
 
-def read_inputs(paths: Sequence[Path], options: ReadOptions, manifests: ManifestLookup = no_manifests) -> list[Dataset]:
+def read_inputs(
+    paths: Sequence[Path], options: ReadOptions, manifests: ManifestLookup = no_manifests, known_cpgs: CpGLookup = list
+) -> list[Dataset]:
     """A dataset for each matrix, run of sequencing files and platform of IDATs. Folders and archives are searched."""
     names, sources, passed_over = read_names(options.names), [], []
     with _room_to_work(), ExitStack() as archives:
@@ -84,7 +86,7 @@ def read_inputs(paths: Sequence[Path], options: ReadOptions, manifests: Manifest
             passed_over += [f"{other.relative_to(folder)}{'/' * other.is_dir()}" for other in contents.passed_over]
         if not sources:
             raise MethylfillError("There is nothing to read. Give at least one file or folder.")
-        datasets = _read(sources, Reading(options, manifests))
+        datasets = _read(sources, Reading(options, manifests, known_cpgs))
     if passed_over:
         message = (
             "Passed over in the folder, as holding no methylation values, being an earlier result or repeating a "

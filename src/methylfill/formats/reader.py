@@ -29,6 +29,9 @@ def no_manifests(addresses: int, platform: str | None) -> Iterable[Manifest]:
     return ()
 
 
+type CpGLookup = Callable[[], list[pl.DataFrame]]  # Gives tables of the `chrom` and `pos` of known CpGs.
+
+
 @dataclass(frozen=True)
 class DataFile(InputFile):
     """A file given as data. Several formats look at the table in it, which is found only once."""
@@ -44,6 +47,7 @@ class Reading:
 
     options: ReadOptions
     manifests: ManifestLookup = no_manifests  # Manifests belong to a higher floor, so the stage hands them in.
+    known_cpgs: CpGLookup = list
 
 
 type ReadFiles = Callable[[Sequence[DataFile], Reading], list[Dataset]]

@@ -14,6 +14,7 @@ WHERE = {
     "block": "at CpGs that only other platforms measure",
     "unshared": "at CpGs that no sample measured",
 }
+READ_PRIOR = "an empirical Bayes prior learnt from the reads at neighbouring CpGs and in any other samples"
 
 
 @dataclass
@@ -47,6 +48,11 @@ def describe_methods(quality: Quality) -> Methods:
         explained.add(filling.method)
     if not explained:
         methods.sentences.append("No value of the matrix was imputed.")
+    if denoised := dataset.record.get("denoised"):
+        methods.sentences.append(
+            f"In the matrix, {denoised['cells']:,} sequenced values were replaced by their posterior means, under "
+            f"{READ_PRIOR}. Scores and tests use the raw shares of reads."
+        )
     if dataset.record.get("cells", {}).get("too_uncertain"):
         limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.record["stages"].values())
         limit = listing(f"{limit:g}" for limit in limits if limit is not None)
@@ -88,6 +94,11 @@ def _filling(quality: Quality, filling: Filling, methods: Methods, explain: bool
         f"{filling.method}{methods.cite(method.citation if method else '')}"
         + (f" ({'; '.join(details)})." if details else ".")
     )
+    if from_reads := stage.get("from_reads"):
+        methods.sentences.append(
+            f"Of these, {from_reads:,} sequenced values are posterior means, given any reads of their own and "
+            f"{READ_PRIOR}."
+        )
     if fallback := stage.get("fallback_cells"):
         methods.sentences.append(f"For {fallback:,} of them the method had no estimate, and a mean was used.")
     if check := filling.check:

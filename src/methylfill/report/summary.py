@@ -83,12 +83,16 @@ def summary_lines(dataset: Dataset, more: Sequence[str] = ()) -> list[str]:
     for filling in fillings(dataset):
         line = f"Filled {count(filling.cells, f'{filling.kind} gap')} ({percent(filling.cells / (samples * cpgs))})"
         line += f" with {filling.method}"
+        if from_reads := dataset.record["stages"][filling.kind].get("from_reads"):
+            line += f", {from_reads:,} of them from all reads"
         if check := filling.check:
             baseline = check["baseline"]
             line += f"; expected error {check['mae']:.3f} ({baseline['name']}: {baseline['mae']:.3f})"
         lines.append(line)
     if "cells" in dataset.record and not fillings(dataset):
         lines.append("No gap was filled")
+    if denoised := dataset.record.get("denoised"):
+        lines.append(f"Replaced {count(denoised['cells'], 'sequenced value')} by estimates, marked as denoised")
     lines += [f"Left empty: {count(cells, 'cell')} ({why})" for why, cells in left_empty(dataset).items()]
     label = {"warning": "Warning", "info": "Note"}
     said = {notice["code"]: f"{label[notice['level']]}: {notice['message']}" for notice in notices(dataset)}

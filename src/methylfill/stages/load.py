@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from methylfill.annotation.known_cpgs import known_cpgs
 from methylfill.annotation.manifests import find_manifests
 from methylfill.annotation.options import GenomeOptions
 from methylfill.core.dataset import Dataset
@@ -32,10 +33,11 @@ def load(
     """`inputs` are paths, datasets, DataFrames or AnnData. `sheet` is a DataFrame in place of --samples."""
     # A target that cannot be had fails before the long reading. A result may have its target already.
     wanted = read_target(genome) if genome.target and not any(map(_opens_at_once, inputs[:1])) else None
+    positions = partial(known_cpgs, genome, wanted.cpgs["probe_id"] if wanted else None)
     parts: list[Dataset] = []
     for are_files, items in groupby(inputs, lambda item: isinstance(item, Path)):
         if are_files:
-            parts += read_inputs(list(items), reading, partial(find_manifests, genome))
+            parts += read_inputs(list(items), reading, partial(find_manifests, genome), positions)
         else:
             parts += [item if isinstance(item, Dataset) else from_memory(item, reading) for item in items]
     if not parts:

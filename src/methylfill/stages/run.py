@@ -36,11 +36,15 @@ def compose(stages: Sequence[Stage]) -> Stage:
         for _, step in steps:
             if step.check_data:
                 step.check_data(job)
+        from methylfill.core.reads import as_sequenced, with_values_of
+
         for _, step in steps:
             step.work(job)
-        job.keep(MATRIX, job.dataset)  # Later steps add to its record.
+            job.dataset = as_sequenced(job.dataset)
+        matrix = with_values_of(job.kept[MATRIX.name], job.dataset)  # Later steps add to its record.
+        job.keep(MATRIX, matrix)
         if job[RunOptions].tsv:
-            job.keep(BETAS, job.dataset)
+            job.keep(BETAS, matrix)
 
     return Stage(
         name="run",

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,18 @@ from methylfill.core.record import InputRecord
 from methylfill.core.spool import Piece, Spool
 from methylfill.formats.matrices.columns import check_names
 from methylfill.formats.options import ReadOptions
+from methylfill.formats.reader import CpGLookup
 from methylfill.formats.sequencing.calls import Calls
 from methylfill.formats.sequencing.spacing import TOO_CLOSE, Spacing, in_odd_runs, is_crowded, one_base_apart
-from methylfill.formats.sequencing.strands import Positions, by_genome, by_neighbours, distinct, read_genome
+from methylfill.formats.sequencing.strands import (
+    Positions,
+    by_chromosome,
+    by_genome,
+    by_neighbours,
+    distinct,
+    read_genome,
+    with_listed,
+)
 
 Notes = dict[str, str]
 Totals = NDArray[np.number[Any]]
@@ -81,22 +91,28 @@ def _chromosome(calls: Positions, sites: Positions, spool: Spool) -> _Chromosome
     return _Chromosome(spool.keep(kept), spool.keep(calls), spool.keep(columns))
 
 
-def _place_by_neighbours(label: str, files: Sequence[_File], spool: Spool) -> tuple[dict[str, _Chromosome], Notes]:
+def _place_by_neighbours(
+    label: str, files: Sequence[_File], spool: Spool, known_cpgs: CpGLookup
+) -> tuple[dict[str, _Chromosome], Notes]:
     """Every file counts as evidence for the others, so that a CpG has the same name in all samples."""
     placed, total, unresolved, crowded = {}, 0, 0, 0
+    listed = cache(lambda: by_chromosome(known_cpgs()))  # Only looked up if a call needs it.
     for chrom in {chrom for file in files for chrom in file.runs}:
         known = _calls_on(chrom, (file for file in files if file.calls.stranded))
         calls = distinct(known, _calls_on(chrom, (file for file in files if not file.calls.stranded)))
         sites, odd = by_neighbours(calls, known)
+        crowded += in_odd_runs(odd) + one_base_apart(known)
+        if len(odd) and chrom in listed():
+            sites, odd = by_neighbours(calls, with_listed(known, listed()[chrom], calls))
         placed[chrom] = _chromosome(calls, sites, spool)
         total, unresolved = total + len(calls), unresolved + int(odd.sum())
-        crowded += in_odd_runs(odd) + one_base_apart(known)
     # Shallow files show their spacing only together, and so do files that count from different bases.
     if is_crowded(crowded, total):
         raise MethylfillError(f"{label}: {TOO_CLOSE}")
     note = (
         f"{count(unresolved, 'call')} ({percent(unresolved / total)}) in {label} had no partner to show the strand. "
-        "Those on the minus strand stand one base after their CpG; give --fasta to place them exactly."
+        "Those on the minus strand stand one base after their CpG; to place them exactly, give --fasta, "
+        "or all CpGs' positions as --annotation."
     )
     return placed, {"unknown-strand": note} if unresolved else {}
 
@@ -196,7 +212,7 @@ def _refuse_namesakes(inputs: Sequence[Calls]) -> None:
             )
 
 
-def read_sequencing(inputs: Sequence[Calls], options: ReadOptions) -> Dataset:
+def read_sequencing(inputs: Sequence[Calls], options: ReadOptions, known_cpgs: CpGLookup = list) -> Dataset:
     """The sites are those that any of the files covers, in the order of the genome."""
     label = listing([calls.table.source.file_name for calls in inputs], 3)
     names = [name for calls in inputs for name in calls.samples]
@@ -207,7 +223,7 @@ def read_sequencing(inputs: Sequence[Calls], options: ReadOptions) -> Dataset:
         if options.fasta:
             placed, notes = _place_by_genome(label, files, spool, options.fasta)
         else:
-            placed, notes = _place_by_neighbours(label, files, spool)
+            placed, notes = _place_by_neighbours(label, files, spool, known_cpgs)
         order = all_chromosomes([pl.DataFrame(schema={"chrom": pl.Enum(list(placed))})])
         betas, depth, methylated = _grids(files, placed, order, options.min_depth)
         cpgs = _cpgs(placed, order)

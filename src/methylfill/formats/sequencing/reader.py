@@ -21,7 +21,7 @@ def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
         if isinstance(calls, Unreadable):
             raise file.error(calls.reason)
         inputs.append(calls)
-    return [read_sequencing(inputs, reading.options)]
+    return [read_sequencing(inputs, reading.options, reading.known_cpgs)]
 
 
 CALLS = Reader(

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from methylfill.core.grid import Mask
@@ -51,6 +52,28 @@ def by_neighbours(calls: Positions, known: Positions) -> tuple[Positions, NDArra
     even = lengths % 2 == 0
     sites[rest] = open_calls - (offsets & np.repeat(even, lengths))
     return sites, lengths[~even]
+
+
+def by_chromosome(tables: list[pl.DataFrame]) -> dict[str, Positions]:
+    """The distinct positions in tables of `chrom` and `pos`."""
+    found: dict[str, Positions] = {}
+    for table in tables:
+        for (chrom,), rows in table.group_by("chrom"):
+            positions = rows["pos"].to_numpy().astype(np.int32)
+            found[str(chrom)] = distinct(found.get(str(chrom), positions[:0]), positions)
+    return found
+
+
+def with_listed(known: Positions, listed: Positions, calls: Positions) -> Positions:
+    """The CpGs of stranded files, with those of an annotation if the calls fit it.
+
+    They fit if they lie one base after its CpGs far more often than one base before, which they do not on another
+    build or when counted from 0.
+    """
+    listed = distinct(by_neighbours(listed, known)[0])  # It may list both strands.
+    listed = listed[~_among(listed + 1, known)]
+    after, before = (np.count_nonzero(_among(listed + step, calls)) for step in (1, -1))
+    return distinct(known, listed) if after > 2 * before else known
 
 
 def by_genome(calls: Positions, bases: Bases) -> tuple[Positions, int]:

@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from methylfill.core.dataset import GAP_KINDS, Dataset, Source
+from methylfill.core.dataset import GAP_KINDS, Dataset, Source, is_estimated
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Floats, cpg_blocks
 from methylfill.core.harmonised import harmonised
-from methylfill.core.intervals import beta_interval
+from methylfill.core.intervals import NORMAL_MULTIPLIER, beta_interval
 from methylfill.core.numerics import Doubles, m_values
+from methylfill.core.reads import as_sequenced, read_noise
 from methylfill.formats.options import ExportOptions
 
 SOURCE_NAMES = pl.Series([source.name.lower() for source in Source])
@@ -26,7 +27,7 @@ SIGNED_DECIMALS, SIGNED_ZEROS = 31, 17
 def holds_filled_values(dataset: Dataset, layer: str) -> bool:
     if layer not in WITH_FILLED_VALUES or dataset.source is None:
         return False
-    return any(np.isin(dataset.source[:, block], GAP_KINDS).any() for block in cpg_blocks(dataset.shape))
+    return any(is_estimated(dataset.source[:, block]).any() for block in cpg_blocks(dataset.shape))
 
 
 def multipliers_of(dataset: Dataset) -> Doubles:
@@ -55,21 +56,24 @@ def with_multipliers(dataset: Dataset, multipliers: Doubles) -> Dataset:
 
 
 def _errors(dataset: Dataset, block: slice) -> Floats:
-    """0 for a measured cell; NaN for an empty one, and for one filled by a method that gives no error."""
-    assert dataset.error is not None
-    errors, sources = dataset.error[:, block], dataset.sources(cpgs=block)
-    known = np.isin(sources, GAP_KINDS) & (errors > 0)
-    return np.select([sources == Source.MEASURED, known], [np.float32(0), errors], np.float32(np.nan))
+    """A measured cell has its read noise, or 0 on an array. NaN for an empty one, or one filled without an error."""
+    sources, zero = dataset.sources(cpgs=block), np.float32(0)
+    errors = zero if dataset.error is None else dataset.error[:, block]
+    noise = zero if dataset.depth is None else read_noise(dataset.betas[:, block], dataset.depth[:, block])
+    known = is_estimated(sources) & (errors > 0)
+    return np.select([sources == Source.MEASURED, known], [noise, errors], np.float32(np.nan))
 
 
 def _bounds(dataset: Dataset, end: int) -> Callable[[slice], Floats]:
     multipliers = np.full((dataset.shape[0], len(Source)), np.nan, np.float32)
+    multipliers[:, [Source.MEASURED, Source.DENOISED]] = NORMAL_MULTIPLIER
     multipliers[:, list(GAP_KINDS)] = multipliers_of(dataset)
 
     def read(block: slice) -> Floats:
         betas, sources = dataset.betas[:, block], dataset.sources(cpgs=block)
-        bounds = beta_interval(betas, _errors(dataset, block), np.take_along_axis(multipliers, sources, axis=1))
-        return np.asarray(np.where(sources == Source.MEASURED, betas, bounds[end]))
+        errors = _errors(dataset, block)
+        bounds = beta_interval(betas, errors, np.take_along_axis(multipliers, sources, axis=1))
+        return np.asarray(np.where(errors == 0, betas, bounds[end]))
 
     return read
 
@@ -84,10 +88,11 @@ def _reader(dataset: Dataset, layer: str) -> Callable[[slice], NDArray[Any]]:
         betas = (harmonised(dataset) if layer == "harmonised" else dataset).betas
         return lambda block: np.asarray(betas[:, block])
     if layer == "measured":
-        return lambda block: dataset.measured(cpgs=block)
+        raw = as_sequenced(dataset)
+        return lambda block: raw.measured(cpgs=block)
     if layer == "source":
         return lambda block: dataset.sources(cpgs=block)
-    if dataset.error is None:
+    if dataset.error is None and dataset.depth is None:
         raise MethylfillError(
             f"--layer {layer} needs error bars, and the input has none. Give the .h5ad of a run in which the method "
             "boost filled gaps."
@@ -113,7 +118,7 @@ def layer_frames(dataset: Dataset, export: ExportOptions, *, signed: bool = Fals
 
 
 def _signed(frame: pl.DataFrame, sources: NDArray[np.uint8]) -> list[pl.DataFrame]:
-    filled = sources - np.uint8(min(GAP_KINDS)) < len(GAP_KINDS)
+    filled = is_estimated(sources)
     if not filled.any():
         return [frame]
     row = int(filled.any(axis=0).argmax())

@@ -1,0 +1,1 @@
+"""Estimate sequenced cells from all reads: their own, their neighbours' and the other samples'."""
