@@ -77,6 +77,7 @@ def run(
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
     max_error: float | None = None,
+    denoise: bool = False,
     self_check: bool = True,
     seed: int = 0,
     ignore_strand: bool = False,
@@ -157,15 +158,18 @@ def run(
     tsv
         Write the filled matrix as betas.tsv.gz too, beside betas.h5ad.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     ignore_strand
@@ -262,13 +266,13 @@ def run(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -286,7 +290,7 @@ def run(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -369,6 +373,7 @@ def impute(
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
     max_error: float | None = None,
+    denoise: bool = False,
     self_check: bool = True,
     seed: int = 0,
     ignore_strand: bool = False,
@@ -432,15 +437,18 @@ def impute(
     output
         The matrix to write. Its extension names the format; only .h5ad holds every layer.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     ignore_strand
@@ -503,13 +511,13 @@ def impute(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -527,7 +535,7 @@ def impute(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -624,15 +632,16 @@ def sporadic(
     output
         The matrix to write. Its extension names the format; only .h5ad holds every layer.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     ignore_strand
@@ -680,13 +689,13 @@ def sporadic(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -704,7 +713,7 @@ def sporadic(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -806,15 +815,16 @@ def morel(
     output
         The matrix to write. Its extension names the format; only .h5ad holds every layer.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     ignore_strand
@@ -874,13 +884,13 @@ def morel(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -898,7 +908,7 @@ def morel(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -938,6 +948,7 @@ def osmi(
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
     max_error: float | None = None,
+    denoise: bool = False,
     self_check: bool = True,
     seed: int = 0,
     ignore_strand: bool = False,
@@ -1001,15 +1012,18 @@ def osmi(
     output
         The matrix to write. Its extension names the format; only .h5ad holds every layer.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     ignore_strand
@@ -1072,13 +1086,13 @@ def osmi(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -1096,7 +1110,7 @@ def osmi(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -1182,13 +1196,13 @@ def cells(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -1206,7 +1220,7 @@ def cells(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -1306,13 +1320,13 @@ def associate(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -1330,7 +1344,7 @@ def associate(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -1378,6 +1392,7 @@ def clocks(
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
+    denoise: bool = False,
     seed: int = 0,
     ignore_strand: bool = False,
     fill_value: float = 0.5,
@@ -1461,11 +1476,14 @@ def clocks(
         The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
         every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     seed
         Seed of every random choice.
     ignore_strand
@@ -1528,13 +1546,13 @@ def clocks(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -1552,7 +1570,7 @@ def clocks(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -1664,13 +1682,13 @@ def qc(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -1688,7 +1706,7 @@ def qc(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -1809,13 +1827,13 @@ def report(
     offsets
         The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -1833,7 +1851,7 @@ def report(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -1900,6 +1918,7 @@ def evaluate(
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
+    denoise: bool = False,
     seed: int = 0,
     ignore_strand: bool = False,
     fill_value: float = 0.5,
@@ -1988,11 +2007,14 @@ def evaluate(
     max_cells
         Larger matrices are cut down to about this many cells.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     seed
         Seed of every random choice.
     ignore_strand
@@ -2042,13 +2064,13 @@ def evaluate(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2066,7 +2088,7 @@ def evaluate(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2149,13 +2171,13 @@ def read(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2173,7 +2195,7 @@ def read(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2252,13 +2274,13 @@ def export(
     offsets
         The offsets.npz of an earlier run, to correct a batch with no bridge samples.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2276,7 +2298,7 @@ def export(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2327,7 +2349,7 @@ def annotate(
     offline: bool = False,
     threads: int | None = None,
 ) -> None:
-    """Write each CpG's position and island, as a table that --annotation takes, or with the matrix as h5ad.
+    """Write each CpG's position and island, as a table that --annotation takes.
 
     It does what `methylfill annotate` does.
 
@@ -2338,13 +2360,13 @@ def annotate(
     output
         The table to write, or an .h5ad for the matrix with it.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2362,7 +2384,7 @@ def annotate(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2426,7 +2448,7 @@ def annotation_fetch(
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2444,7 +2466,7 @@ def annotation_fetch(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2571,13 +2593,13 @@ def reference_build(
     donors
         Most samples to keep in the panel.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2595,7 +2617,7 @@ def reference_build(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2636,6 +2658,7 @@ def shard_split(
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
     max_error: float | None = None,
+    denoise: bool = False,
     self_check: bool = True,
     seed: int = 0,
     max_sample_missing: float | None = None,
@@ -2676,15 +2699,18 @@ def shard_split(
     shards
         Into how many stretches to cut the genome.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     max_sample_missing
@@ -2694,13 +2720,13 @@ def shard_split(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2718,7 +2744,7 @@ def shard_split(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.
@@ -2781,6 +2807,7 @@ def shard_gather(
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
     reference: Text = 'blood',
     max_error: float | None = None,
+    denoise: bool = False,
     self_check: bool = True,
     seed: int = 0,
     max_sample_missing: float | None = None,
@@ -2821,15 +2848,18 @@ def shard_gather(
     parts
         The folder with model.npz and every part-*.npz.
     method
-        Fills every kind of gap that it can; boost fills the rest.
+        How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.
     sporadic_method
-        Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.
+        Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
+        or buck before a MOREL method.
     reference
         For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
+    denoise
+        Sequencing: replace measured values by their best estimates too, marked as such.
     self_check
-        Methods other than boost: estimate the error by a second run on an excerpt.
+        Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
     max_sample_missing
@@ -2839,13 +2869,13 @@ def shard_gather(
     complete_cases
         Drop the emptiest samples and CpGs in turn until no gap is left.
     samples
-        Sample sheet: sample_id, and any of platform, age and sex.
+        The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit.
     ignore_extra_samples
         Allow the sample sheet to list samples that the data do not have.
     values
         What a matrix holds. M-values and percentages are converted to betas.
     samples_in
-        Where a matrix has its samples; auto goes by the probe ids.
+        Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.
     zeros
         What exact zeros in an array's matrix are. With auto they are values, unless they look like gaps: then the
         file is refused.
@@ -2863,7 +2893,7 @@ def shard_gather(
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
-        JSON object from input path to the name to use for that file, and for its sample if it has only one.
+        For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.
     annotation
         CpG positions: a table of probe_id, chrom and pos, an Illumina manifest, a Zhou-lab table or a BED file.
         Default: download them once.

@@ -43,7 +43,8 @@ def test_scores_are_the_same_alone_in_any_order_and_after_any_filling(betas):
         )
 
 
-def test_sequencing_files_are_filled_alike_whatever_sites_the_others_cover(tmp_path):
+@pytest.mark.parametrize("denoise", [False, True])
+def test_sequencing_files_are_filled_alike_whatever_sites_the_others_cover(tmp_path, denoise):
     random = np.random.default_rng(0)
     for name in "ab":
         sites = np.sort(random.choice(300, 200, replace=False)) * 50 + 100
@@ -51,8 +52,8 @@ def test_sequencing_files_are_filled_alike_whatever_sites_the_others_cover(tmp_p
         rows = zip(sites, random.binomial(reads, 0.5 + 0.4 * np.sin(sites / 900)), reads, strict=True)
         lines = (f"chr1\t{site}\t{site}\t{100 * m / n:.2f}\t{m}\t{n - m}\n" for site, m, n in rows)
         (tmp_path / f"{name}.cov").write_text("".join(lines))
-    alone = methylfill.impute(tmp_path / "b.cov", each_alone=True, offline=True)
-    batch = methylfill.impute([tmp_path / "a.cov", tmp_path / "b.cov"], each_alone=True, offline=True)
+    alone = methylfill.impute(tmp_path / "b.cov", each_alone=True, denoise=denoise, offline=True)
+    batch = methylfill.impute([tmp_path / "a.cov", tmp_path / "b.cov"], each_alone=True, denoise=denoise, offline=True)
     assert (alone.source["b"] == "unshared").sum() > 30
     pd.testing.assert_series_equal(batch.betas.loc[alone.betas.index, "b"], alone.betas["b"], check_exact=True)
 

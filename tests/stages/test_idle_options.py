@@ -20,6 +20,7 @@ def idle(printed):
         ("impute --method mean --sporadic-method constant --fill-value 0.3 --rank 2", "--rank"),
         ("impute --method constant --min-depth 10 --ignore-extra-samples", "--ignore-extra-samples --min-depth"),
         ("import --values beta --min-depth 5 --samples-in columns", ""),
+        ("clocks --clocks none --no-bmiq --cell-reference blood12", "--cell-reference --no-bmiq"),
         ("import --probes-only", "--probes-only"),
     ],
 )

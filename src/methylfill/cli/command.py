@@ -32,7 +32,8 @@ class GroupedCommand(TyperCommand):
                     sections["Inputs"] = [(parameter.metavar or "", record[1])]
                 else:
                     sections.setdefault(getattr(parameter, "rich_help_panel", None) or "General", []).append(record)
-        for title, records in sections.items():
+        # Few need the settings of single methods, and they are many.
+        for title, records in sorted(sections.items(), key=lambda section: section[0].startswith("Settings")):
             with formatter.section(title):
                 formatter.write_dl(records, col_max=26)
 

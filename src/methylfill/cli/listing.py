@@ -19,8 +19,9 @@ def _row(method: Method) -> tuple[str, ...]:
 Tsv = Annotated[bool, typer.Option("--tsv", help="Write a tab-separated table, with options and citations too.")]
 
 
-def methods(tsv: Tsv = False) -> None:
+def methods(tsv: Tsv = False, threads: Annotated[int, typer.Option(hidden=True)] = 1) -> None:
     """List the imputation methods, with the gaps that each suits and what it needs."""
+    # Every command takes --threads, so that a wrapper may always give it.
     rows = [COLUMNS, *map(_row, METHODS.values())]
     if tsv:
         typer.echo("\n".join("\t".join(row) for row in rows))

@@ -14,17 +14,22 @@ METHOD_SETTINGS = tuple(dict.fromkeys(name for method in METHODS.values() for na
 @dataclass(frozen=True, kw_only=True)
 class GeneralOptions(OptionGroup):
     method: str = option(
-        DEFAULT_METHOD, "Fills every kind of gap that it can; boost fills the rest.", choices=list(METHODS)
+        DEFAULT_METHOD,
+        "How to fill gaps. Kinds of gap that the method does not suit go to boost; see `methylfill methods`.",
+        choices=list(METHODS),
     )
     sporadic_method: str | None = option(
         None,
-        "Fills the sporadic gaps instead of --method. Default for the MOREL methods: buck.",
+        "Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method, or "
+        "buck before a MOREL method.",
         choices=methods_for("sporadic"),
     )
     reference: str = option("blood", "For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.")
     max_error: float | None = option(None, "Leave a cell empty if its standard error is larger.", minimum=0, maximum=1)
     denoise: bool = option(False, "Sequencing: replace measured values by their best estimates too, marked as such.")
-    self_check: bool = option(True, "Methods other than boost: estimate the error by a second run on an excerpt.")
+    self_check: bool = option(
+        True, "Estimate a method's error by hiding some measured values and filling them. boost always does so."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

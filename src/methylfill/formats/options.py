@@ -13,7 +13,9 @@ LAYERS = ("betas", "measured", "harmonised", "source", "error", "lower", "upper"
 class ReadOptions(OptionGroup):
     title = "Reading the data"
 
-    samples: Path | None = option(None, "Sample sheet: sample_id, and any of platform, age and sex.")
+    samples: Path | None = option(
+        None, "The sample sheet: a table with sample_id, and any of platform, age, sex, tissue, person and visit."
+    )
     ignore_extra_samples: bool = option(False, "Allow the sample sheet to list samples that the data do not have.")
     values: str = option(
         "beta",
@@ -21,7 +23,9 @@ class ReadOptions(OptionGroup):
         choices=("beta", "m", "percent"),
     )
     samples_in: str = option(
-        "auto", "Where a matrix has its samples; auto goes by the probe ids.", choices=("auto", "columns", "rows")
+        "auto",
+        "Whether a matrix has a column or a row for each sample. With auto, the CpG names tell.",
+        choices=("auto", "columns", "rows"),
     )
     zeros: str = option(
         "auto",
@@ -52,7 +56,8 @@ class ReadOptions(OptionGroup):
         None, "Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context."
     )
     names: Path | None = option(
-        None, "JSON object from input path to the name to use for that file, and for its sample if it has only one."
+        None,
+        "For workflow engines: a JSON file that maps each input's path to its name, which also names a lone sample.",
     )
 
     def detection_limit(self, *, poobah: bool = False) -> float:

@@ -80,12 +80,20 @@ def _has_data(sample: Dataset) -> Mask:
 
 
 def fill_each(
-    dataset: Dataset, listed: Mapping[str, Listed], genome: GenomeOptions, fill: Callable[[Dataset], Dataset]
+    dataset: Dataset,
+    listed: Mapping[str, Listed],
+    genome: GenomeOptions,
+    fill: Callable[[Dataset], Dataset],
+    *,
+    again: bool,
 ) -> Dataset:
-    """A sample's own gaps become `unshared` ones, and the CpGs that only other inputs have become `block` gaps."""
-    if dataset.record.get("stages"):
-        if dataset.record.get("each_alone"):
-            return dataset
+    """A sample's own gaps become `unshared` ones, and the CpGs that only other inputs have become `block` gaps.
+
+    A dataset that was filled in this way is left as it is, unless `again`.
+    """
+    if dataset.record.get("each_alone") and not again:
+        return dataset
+    if dataset.record.get("stages") and not dataset.record.get("each_alone"):
         raise MethylfillError(
             "The input was filled already, with its samples together. Give --each-alone the data as they were measured."
         )

@@ -1,7 +1,7 @@
 """What the stages that fill gaps share."""
 
 from collections.abc import Collection
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
@@ -29,19 +29,26 @@ def settings_of_others(methods: Collection[str]) -> tuple[str, ...]:
 
 def fill_dataset(job: Job, kinds: int = 3) -> None:
     """Fill the first kinds of gap (sporadic, block, unshared), where no earlier stage has."""
-    from methylfill.core.dataset import GAP_KINDS
+    from methylfill.core.dataset import GAP_KINDS, Dataset
     from methylfill.stages.filling import fill_gaps
 
-    fill = partial(fill_gaps, options=job[FillOptions], kinds=GAP_KINDS[:kinds], genome=job[GenomeOptions])
+    options = job[FillOptions]
+
+    def fill(dataset: Dataset) -> Dataset:
+        # Taken alone, an array among sequenced samples has nothing to denoise.
+        is_array = dataset.methylated is None and job.dataset.methylated is not None
+        its_options = replace(options, denoise=False) if is_array else options
+        return fill_gaps(dataset, its_options, GAP_KINDS[:kinds], job[GenomeOptions])
+
     if job.each_alone:
         from methylfill.stages.alone import fill_each
 
-        if "unshared" not in job[FillOptions].kinds_of(method := job[FillOptions].method):
+        if "unshared" not in options.kinds_of(options.method):
             raise MethylfillError(
-                f"The method {method} learns from other samples, which --each-alone forbids. "
+                f"The method {options.method} learns from other samples, which --each-alone forbids. "
                 f"Choose from: {', '.join(methods_for('unshared'))}."
             )
-        job.dataset = fill_each(job.dataset, job.listed, job[GenomeOptions], fill)
+        job.dataset = fill_each(job.dataset, job.listed, job[GenomeOptions], fill, again=options.denoise)
     else:
         job.dataset = fill(job.dataset)
     job.keep(MATRIX, job.dataset)

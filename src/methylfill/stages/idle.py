@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 
+from methylfill.association.options import AssociationOptions
 from methylfill.core.options import flag
 from methylfill.core.platforms import SEQUENCING
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.filling.registry import ALL_KINDS, DEFAULT_METHOD, METHODS
 from methylfill.formats.options import ReadOptions
+from methylfill.scoring.options import ClockOptions
+from methylfill.stages.commands.cells import CELLS, CellOptions
 from methylfill.stages.job import Job
 
 type Condition = Callable[[Job], bool]
@@ -31,6 +34,18 @@ def _has_protocol(*names: str) -> Condition:
     return lambda job: not set(names).isdisjoint(job[EvaluateOptions].protocol_names())
 
 
+def _has_p_values(job: Job) -> bool:
+    return bool(job.raw_kinds & {"matrix", "idat"} or job[ReadOptions].detection_p_values)
+
+
+def _has_scores(job: Job) -> bool:
+    return job[ClockOptions].keyword != "none" or job[ClockOptions].coefficients is not None
+
+
+def _has_trait(job: Job) -> bool:
+    return AssociationOptions not in job.stage.options or job[AssociationOptions].trait is not None
+
+
 def _has_sites(job: Job) -> bool:
     return any(entry["platform"] == SEQUENCING for entry in job.dataset.record.get("platforms", []))
 
@@ -38,10 +53,11 @@ def _has_sites(job: Job) -> bool:
 # Options, what they need in order to have an effect, and what to say if that is lacking.
 NEEDS: tuple[tuple[tuple[str, ...], Condition, str], ...] = (
     (
-        ("values", "samples_in", "detection_p"),
+        ("values", "samples_in", "zeros"),
         lambda job: "matrix" in job.raw_kinds,
-        "it is for matrices, and every input is a result of methylfill or holds sequencing calls",
+        "it is only for matrices of your own, not for results, calls or IDAT files",
     ),
+    (("detection_p",), _has_p_values, "no input can have detection p-values"),
     (("min_depth", "coordinates", "fasta"), lambda job: "calls" in job.raw_kinds, "no input holds sequencing calls"),
     (("probes_only",), _has_sites, "no input holds sequenced sites"),
     (
@@ -51,6 +67,14 @@ NEEDS: tuple[tuple[tuple[str, ...], Condition, str], ...] = (
     ),
     (("self_check",), lambda job: _methods(job) != {DEFAULT_METHOD}, f"{DEFAULT_METHOD} always estimates its error"),
     *(((name,), _tunes_a_method(name), "it is a setting of a method that was not chosen") for name in METHOD_SETTINGS),
+    (("min_measured", "score_failed", "species", "bmiq"), _has_scores, "no clock was chosen"),
+    (("scale", "baseline", "categorical", "person", "adjust_platform"), _has_trait, "there is no --trait"),
+    (
+        ("cell_reference",),
+        lambda job: job[CellOptions].cell_reference == "none" or CELLS.name in job.kept,
+        "nothing that was asked for uses cell fractions",
+    ),
+    (("baseline_platform",), lambda job: "bridge" in job.dataset.record, "no platforms were compared"),
     (("block_shares",), _has_protocol("blocks"), "--protocols does not have blocks"),
     (("grid_samples", "grid_cpgs"), _has_protocol("grid"), "--protocols does not have grid"),
     (("densities",), _has_protocol("density"), "--protocols does not have density"),

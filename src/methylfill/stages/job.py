@@ -35,7 +35,7 @@ class Job:
         self.lines: list[str] = []
         self.text = ""  # For standard output.
         self.summarise = True  # Whether the command ends with a summary of the dataset, or only with its warnings.
-        self.raw_kinds: set[str] = set()  # Of the inputs that methylfill did not write: "matrix" or "calls".
+        self.raw_kinds: set[str] = set()  # Of the inputs that methylfill did not write: see `_kind`.
         self.each_alone = BatchOptions in stage.options and self[BatchOptions].each_alone
         self.listed: dict[str, Listed] = {}  # Under --each-alone, the CpGs of each sample's input.
         self._quality: Quality | None = None
@@ -58,7 +58,7 @@ class Job:
 
         def on_read(parts: list[Dataset]) -> None:
             raw = (part for part in parts if "platforms" not in part.record)
-            self.raw_kinds = {"matrix" if part.depth is None else "calls" for part in raw}
+            self.raw_kinds = set(map(_kind, raw))
             if self.each_alone:
                 from methylfill.stages.alone import listed_cpgs
 
@@ -140,3 +140,9 @@ class Job:
         from methylfill.report.summary import summary_lines
 
         return summary_lines(dataset, self.lines)
+
+
+def _kind(part: Dataset) -> str:
+    if any(entry.get("format") == "IDAT" for entry in part.record.get("inputs", [])):
+        return "idat"
+    return "matrix" if part.depth is None else "calls"

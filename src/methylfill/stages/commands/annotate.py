@@ -22,7 +22,7 @@ def _work(job: Job) -> None:
 
 STAGE = Stage(
     name="annotate",
-    summary="Write each CpG's position and island, as a table that --annotation takes, or with the matrix as h5ad.",
+    summary="Write each CpG's position and island, as a table that --annotation takes.",
     order=92,
     work=_work,
     options=READING,

@@ -65,6 +65,7 @@ def _take_cpg_tests(job: Job, path: Path) -> None:
 
 
 def _work(job: Job) -> None:
+    from methylfill.scoring.table import describe_scores
     from methylfill.stages.scoring import read_scores
 
     path = job[ReportOptions].clock_scores
@@ -80,6 +81,7 @@ def _work(job: Job) -> None:
                 "Give the table that `methylfill clocks` wrote for this matrix."
             )
         job.keep(SCORES, scores)
+        job.say(*describe_scores(scores))
         keep_study_tables(job, scores)
     _step(job)
 
