@@ -61,8 +61,8 @@ def test_blood_lines_up_with_probes_and_with_sites_on_them():
 
 def test_a_panel_of_format_1_still_opens():
     panel = load_panel(str(Path(__file__).with_name("panel-v1.h5ad")), asking_for(*PROBES[::-1], "cg00000165"))
-    np.testing.assert_array_equal(panel.betas, [[0.75, 0.5, 0.25, NAN], [0.625, NAN, 0.125, NAN]])
-    assert panel.sex.tolist() == [FEMALE, MALE]
+    np.testing.assert_array_equal(panel.donors, [[0.75, 0.5, 0.25, NAN], [0.625, NAN, 0.125, NAN]])
+    assert panel.sex[:2].tolist() == [FEMALE, MALE]
 
 
 def test_a_newer_panel_is_refused(tmp_path):
@@ -83,7 +83,9 @@ def test_the_command_keeps_nothing_that_names_a_person(tmp_path):
     with h5py.File(tmp_path / "panel.h5ad") as file:
         assert (file["X"].shape, set(file["obs"])) == ((4, 199), {"sample_id", "sex"})
     panel = load_panel(str((tmp_path / "panel.h5ad").rename(tmp_path / "dataset_1.dat")), people)
-    assert panel.sex.tolist() == [[FEMALE, MALE][row % 2] for row in rows_in(people, panel)]
+    assert panel.sex[:4].tolist() == [
+        [FEMALE, MALE][row % 2] for row in rows_in(people, replace(panel, betas=panel.donors))
+    ]
 
 
 def test_filled_values_and_a_females_chry_are_no_evidence():
@@ -113,17 +115,17 @@ def test_large_cohorts_give_the_same_panel_and_wide_matrices_its_first_donors(tm
     monkeypatch.setattr(grid, "BLOCK_CELLS", 200)
     write(build_panel(cohort(), 8), tmp_path / "panel.h5ad")
     panel = load_panel(str(tmp_path / "panel.h5ad"), cohort())
-    np.testing.assert_array_equal(panel.betas, small.betas[:3])
+    np.testing.assert_array_equal(panel.donors, small.betas[:3])
     assert panel.record()["donors"] == 3
 
 
 def test_any_matrix_serves_as_its_panel_would(tmp_path):
     write(cohort(70), tmp_path / "cohort.parquet")
     np.testing.assert_array_equal(
-        load_panel(str(tmp_path / "cohort.parquet"), cohort()).betas, build_panel(cohort(70), 64).betas
+        load_panel(str(tmp_path / "cohort.parquet"), cohort()).donors, build_panel(cohort(70), 64).betas
     )
     write(cohort(3), tmp_path / "cohort.parquet")
-    assert len(load_panel(str(tmp_path / "cohort.parquet"), cohort()).betas) == 3
+    assert len(load_panel(str(tmp_path / "cohort.parquet"), cohort()).donors) == 3
 
 
 def test_sites_meet_probes_by_position_on_the_same_build_only(tmp_path):
@@ -132,7 +134,7 @@ def test_sites_meet_probes_by_position_on_the_same_build_only(tmp_path):
     write(build_panel(sites, 1), tmp_path / "panel.h5ad")
     probes = asking_for(*PROBES[:2], chrom=["chr1", "chr1"], pos=[200, 300])
     np.testing.assert_array_equal(
-        load_panel(str(tmp_path / "panel.h5ad"), probes.with_record(genome="hg38")).betas, [[0.5, NAN]]
+        load_panel(str(tmp_path / "panel.h5ad"), probes.with_record(genome="hg38")).donors, [[0.5, NAN]]
     )
     with pytest.raises(MethylfillError, match="on hg38 and the data are on hg19"):
         load_panel(str(tmp_path / "panel.h5ad"), sites.with_record(genome="hg19"))

@@ -115,10 +115,10 @@ def test_one_sample_gets_an_interval_that_holds_its_score(reference):
     assert row["lower"] < TRUTH[5] < row["upper"]
 
 
-def test_blood_stands_in_where_a_panel_lacks_the_cpg_too(tmp_path, cut_scores):
+def test_the_atlas_stands_in_where_a_panel_lacks_the_cpg_too(tmp_path, cut_scores):
     write(ageing_cohort(seed=1).take(cpgs=np.arange(7, COHORT.shape[1])), tmp_path / "panel.tsv")
     scores = hannum(CUT, reference=str(tmp_path / "panel.tsv"))
-    assert_frame_equal(scores.select("score"), cut_scores.select("score"))
+    np.testing.assert_allclose(scores["score"], cut_scores["score"], atol=0.5)
 
 
 def test_correlated_errors_widen_the_interval():

@@ -11,7 +11,7 @@ RIDGE = 0.01  # In squared betas, summed over CpGs. It matters only where very f
 
 def tissue_shares(values: Floats, profiles: Floats) -> tuple[Floats, Floats]:
     """Each sample's shares of the tissues, and the RMSE that they leave; NaN if it has none of the profiles' CpGs."""
-    completed = complete(profiles, fit_completion(profiles))
+    completed = complete_profiles(profiles, fit_completion(profiles))
     shares = fit_shares(values, completed)
     rmse = np.sqrt(mean_of(np.square(values - shares @ completed), axis=1))
     return np.where(np.isnan(rmse)[:, None], np.float32(np.nan), shares), rmse
@@ -33,7 +33,7 @@ def fit_completion(profiles: Floats) -> Floats:
     return coefficients
 
 
-def complete(profiles: Floats, completion: Floats) -> Floats:
+def complete_profiles(profiles: Floats, completion: Floats) -> Floats:
     """Fill each profile's gaps from the others. A CpG that is in none stays NaN."""
     lacking = np.isnan(profiles)
     completed = np.where(lacking, mean_of(profiles), profiles)

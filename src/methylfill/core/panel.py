@@ -36,13 +36,26 @@ class Panel:
         """As if it lacked these CpGs, given for all rows or for each."""
         return replace(self, betas=np.where(cpgs, np.float32(np.nan), self.betas))
 
+    def joined_by(self, atlas: Self | None) -> Self:
+        """These donors, with the atlas's profiles."""
+        if atlas is None:
+            return self
+        betas, sex = np.concatenate([self.betas, atlas.betas]), np.concatenate([self.sex, atlas.sex])
+        return replace(self, betas=betas, sex=sex, tissues=atlas.tissues, absent_tissues=atlas.absent_tissues)
+
     def panel_for(self, dataset: Dataset) -> Self:
         """A panel is a `Reference` for the dataset that it is lined up with."""
         assert dataset.shape[1] == self.betas.shape[1]
         return self
 
     def record(self) -> ReferenceRecord:
-        return {"name": self.name, "sha256": self.checksum, "donors": len(self.donors)}
+        return {
+            "name": self.name,
+            "sha256": self.checksum,
+            "donors": len(self.donors),
+            "tissues": list(self.tissues),
+            "absent_tissues": list(self.absent_tissues),
+        }
 
 
 class Reference(Protocol):

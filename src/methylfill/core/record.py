@@ -80,6 +80,16 @@ class ReferenceRecord(TypedDict):
     name: str
     sha256: str
     donors: int
+    tissues: NotRequired[list[str]]  # The atlas's profiles that were used.
+    absent_tissues: NotRequired[list[str]]  # Those that were not at hand.
+
+
+class MixtureRecord(TypedDict):
+    """Shares of the reference's profiles, in their order."""
+
+    profiles: list[str]
+    mean: list[float]
+    samples: dict[str, list[float]]  # The first hundred.
 
 
 class FillingRecord(TypedDict):
@@ -94,6 +104,7 @@ class FillingRecord(TypedDict):
     interval_multiplier: NotRequired[float]  # Standard errors on each side of a 90% interval.
     sample_multipliers: NotRequired[dict[str, float]]  # Of joined samples that another run filled.
     fallback_cells: NotRequired[int]
+    mixture: NotRequired[MixtureRecord]
     from_reads: NotRequired[int]  # Gaps that were estimated from all sequencing reads, and not by the linear model.
 
 

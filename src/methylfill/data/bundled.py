@@ -1,4 +1,4 @@
-"""The tables that scripts/rebuild_data.py makes."""
+"""The tables that scripts/rebuild_data.py and scripts/rebuild_atlas.py make."""
 
 import hashlib
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Literal
 import polars as pl
 
 Name = Literal[
+    "adult_liver",
     "age_loadings",
     "altumage_units",
     "blood",
@@ -14,6 +15,7 @@ Name = Literal[
     "cell_references",
     "clock_weights",
     "dunedinpace_means",
+    "fetal_liver",
     "horvath_probes",
     "life_histories",
     "miage",
@@ -28,10 +30,12 @@ def bundled_checksum(name: Name) -> str:
     return hashlib.sha256(bundled_path(name).read_bytes()).hexdigest()
 
 
-def bundled(name: Name) -> pl.DataFrame:
+def bundled(name: Name, columns: list[str] | None = None) -> pl.DataFrame:
     """The weights have clock, probe_id and weight, with a row named intercept; the profiles have probe_id and beta.
+
+    The livers have only beta, for the probes of `blood`.
 
     `age_loadings` has clock, probe_id and loading: sign(w) |w / max |w||^¼ for the weights w of twenty clocks. It is
     frozen and never rebuilt, because filled values depend on it.
     """
-    return pl.read_parquet(bundled_path(name), glob=False)
+    return pl.read_parquet(bundled_path(name), columns=columns, glob=False)

@@ -16,6 +16,7 @@ from methylfill.core.gaps import find_gaps
 from methylfill.core.grid import work_blocks
 from methylfill.core.panel import Reference
 from methylfill.core.parallel import thread_map
+from methylfill.core.sex import FEMALE, MALE
 from methylfill.core.sites import Sites
 from methylfill.filling.estimates import Estimates, with_denoised, with_estimates
 from methylfill.filling.options import FillOptions
@@ -104,11 +105,19 @@ def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
 
 def with_panel(problem: Problem, method: Method, reference: Reference | None) -> Problem:
     """Line the reference up with the dataset, if the method has a use for it."""
-    # On chrX and chrY a sample may be the only one of its sex, and so have no donor for any kind of gap.
-    without_donors = Source.UNSHARED in problem.kinds or (problem.sites.on_x | problem.sites.on_y).any()
-    if reference and ("reference" in method.needs or (method.takes_reference and without_donors)):
+    wanted = method.takes_reference and (Source.UNSHARED in problem.kinds or _one_sex_lacks_chrx_cpgs(problem))
+    if reference and (wanted or "reference" in method.needs):
         return replace(problem, panel=reference.panel_for(problem.dataset))
     return problem
+
+
+def _one_sex_lacks_chrx_cpgs(problem: Problem) -> bool:
+    """Whether some gap has donors of the other sex only, as each of a lone male's does on chrX."""
+    gaps, cpgs = problem.gaps, problem.shape[1]
+    if FEMALE not in gaps.sex or MALE not in gaps.sex:
+        return False
+    females, males = (np.bitwise_and.reduce(gaps.missing_bits[gaps.sex == sex]) for sex in (FEMALE, MALE))
+    return bool(np.unpackbits(females ^ males, count=cpgs)[problem.sites.on_x].any())
 
 
 def open_gaps(problem: Problem) -> dict[Source, int]:

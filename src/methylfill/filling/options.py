@@ -24,7 +24,9 @@ class GeneralOptions(OptionGroup):
         "buck before a MOREL method.",
         choices=methods_for("sporadic"),
     )
-    reference: str = option("blood", "For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.")
+    reference: str = option(
+        "atlas", "For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'."
+    )
     max_error: float | None = option(None, "Leave a cell empty if its standard error is larger.", minimum=0, maximum=1)
     denoise: bool = option(False, "Sequencing: replace measured values by their best estimates too, marked as such.")
     self_check: bool = option(

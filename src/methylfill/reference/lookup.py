@@ -1,4 +1,4 @@
-"""Line a reference up with a dataset's CpGs."""
+"""Line a user's panel up with a dataset's CpGs."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,24 +13,11 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Ints, sample_blocks
 from methylfill.core.name_matching import match, match_probes, on_probes, probe_names
 from methylfill.core.panel import Panel
-from methylfill.core.sex import UNKNOWN, sample_sex
+from methylfill.core.sex import sample_sex
 from methylfill.core.sites import Sites
-from methylfill.data.bundled import bundled, bundled_checksum
+from methylfill.data.bundled import bundled
 from methylfill.reference.build import PANEL_VERSION, build_panel
 from methylfill.reference.options import DONORS
-
-
-class Blood:
-    """The bundled median of blood."""
-
-    def panel_for(self, dataset: Dataset) -> Panel | None:
-        blood = bundled("blood")
-        ours, theirs = match_probes(dataset.cpgs, blood["probe_id"])
-        if not len(ours):
-            return None
-        betas = np.full((1, dataset.shape[1]), np.nan, np.float32)
-        betas[0, ours] = blood["beta"].to_numpy()[theirs]
-        return Panel(betas, np.array([UNKNOWN], np.int8), "blood", bundled_checksum("blood"), bundled("age_loadings"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from typing import Any
 
 from methylfill.report.methods import Methods
 from methylfill.report.sections import (
+    atlas,
     cells,
     clocks,
     cpg_tests,
@@ -32,6 +33,7 @@ SECTIONS = (
     Section("gaps", "Gaps", gaps.describe),
     Section("values", "Values", values.describe),
     Section("error", "Error", error.describe),
+    Section("atlas", "Reference", atlas.describe, atlas.state_methods),
     Section("structure", "Structure", structure.describe),
     Section("platforms", "Platforms", platforms.describe, platforms.state_methods),
     Section("clocks", "Clocks", clocks.describe, clocks.state_methods),

@@ -58,6 +58,13 @@ def _doubts(dataset: Dataset) -> Iterator[Notice]:
             "`methylfill associate`, or give `run` a --trait."
         )
         yield {"code": "not-for-tests", "level": "info", "message": message}
+    reference = dataset.record.get("stages", {}).get("unshared", {}).get("reference")
+    if reference and (absent := reference.get("absent_tissues")):
+        message = (
+            f"The atlas lacked {listing(absent)}, which could not be downloaded. To use them, prepare a folder with "
+            "`methylfill annotation fetch`, and give it as --annotation-dir."
+        )
+        yield {"code": "partial-atlas", "level": "info", "message": message}
     for filling in fillings(dataset):
         if not (check := filling.check) or not filling.cells:
             continue

@@ -18,7 +18,6 @@ from methylfill.filling.boost.solve import solve
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import SavedModel
-from methylfill.reference.lookup import Blood
 
 # Batches bound the memory, and the cost of a covariance between samples.
 BATCH_SAMPLES = 200
@@ -77,24 +76,13 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filler: Filler) ->
         filled = filler.by_chosen_method(evidence, kinds_of(cells))
         values = np.where(cells, np.asarray(filled.betas), values)
 
-    beyond_panel = _beyond_panel(evidence, fillable & (kinds == np.uint8(Source.UNSHARED)), filler.reference)
     centres, unsettled = values.copy(), fillable & (np.isnan(values) | ~(errors > 0))
-    for cells, its_filler in (
-        (unsettled & ~beyond_panel, filler),
-        (unsettled & beyond_panel, replace(filler, reference=Blood())),
-    ):
-        if cells.any():
-            for rows, boosted in _in_batches(evidence, its_filler, kinds_of(cells)):
-                centres[rows] = np.where(cells[rows], np.asarray(boosted.betas), centres[rows])
-                if boosted.error is not None:
-                    errors[rows] = np.where(cells[rows], np.asarray(boosted.error), errors[rows])
+    if unsettled.any():
+        for rows, boosted in _in_batches(evidence, filler, kinds_of(unsettled)):
+            centres[rows] = np.where(unsettled[rows], np.asarray(boosted.betas), centres[rows])
+            if boosted.error is not None:
+                errors[rows] = np.where(unsettled[rows], np.asarray(boosted.error), errors[rows])
     return Completed(evidence, kinds, values, centres, errors)
-
-
-def _beyond_panel(evidence: Dataset, unshared: Mask, reference: Reference | None) -> Mask:
-    """The unshared cells whose CpG a user's panel lacks too."""
-    panel = reference.panel_for(evidence) if unshared.any() and reference and not isinstance(reference, Blood) else None
-    return np.zeros_like(unshared) if panel is None else unshared & np.isnan(panel.betas).all(axis=0)
 
 
 def _in_batches(evidence: Dataset, filler: Filler, kinds: list[Source]) -> Iterator[tuple[Ints, Dataset]]:

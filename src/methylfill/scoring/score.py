@@ -16,6 +16,7 @@ from methylfill.core import progress
 from methylfill.core.dataset import Dataset, Source
 from methylfill.core.grid import Floats, Ints, Mask, spans, work_blocks
 from methylfill.core.harmonised import harmonised, is_corrected, offset_variance
+from methylfill.core.mixture import complete_profiles, fit_completion
 from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
 from methylfill.core.probes import layers_of
@@ -159,7 +160,12 @@ class _Scorer:
         cpgs = placed.clock.cpgs.to_frame("probe_id")
         empty = Dataset(np.full((1, cpgs.height), np.nan, np.float32), self.dataset.samples[:1], cpgs)
         panel = self.filler.reference and self.filler.reference.panel_for(empty)
-        return panel.betas if panel else np.asarray(empty.betas)
+        if panel is None or not panel.tissues:
+            return panel.donors if panel else np.asarray(empty.betas)
+        profiles = complete_profiles(panel.profiles, fit_completion(panel.profiles))
+        # Beside a user's panel, blood stands in for the CpGs that the panel lacks.
+        beyond_panel = np.isnan(panel.donors).all(axis=0)
+        return np.where(beyond_panel, profiles[0], panel.donors) if len(panel.donors) else profiles
 
     def _rows(self, placed: Placed, rows: slice, cells: ClockCells, rescalings: Rescalings) -> pl.DataFrame:
         covariates: Covariates = {name: values[rows] for name, values in self.covariates.items()}

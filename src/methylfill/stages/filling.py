@@ -5,15 +5,21 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
+import polars as pl
+
+from methylfill.annotation.download import DownloadError
 from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.store import Store
 from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.panel import Panel, Reference
+from methylfill.core.resource import Resource
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.model_file import read_model, write_model
 from methylfill.formats.options import ReadOptions
-from methylfill.reference.lookup import Blood, Donors
+from methylfill.reference.atlas import BLOOD, TISSUES, Atlas
+from methylfill.reference.lookup import Donors
 from methylfill.stages.load import load
 
 OFFLINE = GenomeOptions(offline=True)
@@ -35,29 +41,39 @@ def fill_gaps(
 
 def check_reference(name: str) -> None:
     """Cheap, so that a mistyped name fails before any work, and also where no gap turns out to need a reference."""
-    if name not in ("blood", "none") and not Path(name).is_file():
+    if name not in ("atlas", "blood", "none") and not Path(name).is_file():
         raise MethylfillError(
-            f"{name}: there is no such file. Give --reference a panel or a matrix, or 'blood' or 'none'."
+            f"{name}: there is no such file. Give --reference a panel or a matrix, or 'atlas', 'blood' or 'none'."
         )
 
 
 def load_reference(name: str, genome: GenomeOptions = OFFLINE) -> Reference | None:
-    """`name` is "blood", "none" or a file."""
+    """`name` is "atlas", "blood", "none" or a file, which joins the atlas."""
     check_reference(name)
     if name == "none":
         return None
-    return Blood() if name == "blood" else _ReferenceFile(Path(name))
+    atlas = Atlas(name, [BLOOD] if name == "blood" else TISSUES, partial(download_profile, genome=genome))
+    return atlas if name in ("atlas", "blood") else _ReferenceFile(Path(name), atlas)
+
+
+def download_profile(resource: Resource, genome: GenomeOptions) -> pl.DataFrame | None:
+    """The atlas can do without a tissue. The summary and the record then name it as absent."""
+    try:
+        return Store(genome).resource(resource)
+    except DownloadError:
+        return None
 
 
 class _ReferenceFile:
     """Read at its first use, since most stages of a workflow have no gap that needs it."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, atlas: Atlas) -> None:
+        self._path, self._atlas = path, atlas
 
     def panel_for(self, dataset: Dataset) -> Panel:
         status = self._path.stat()
-        return _read(self._path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)).panel_for(dataset)
+        donors = _read(self._path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))
+        return donors.panel_for(dataset).joined_by(self._atlas.panel_for(dataset))
 
 
 @lru_cache(maxsize=1)

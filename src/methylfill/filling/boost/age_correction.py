@@ -16,7 +16,7 @@ import polars as pl
 
 from methylfill.core.dataset import Source
 from methylfill.core.grid import Floats, Ints
-from methylfill.core.mixture import complete, fit_completion, fit_shares
+from methylfill.core.mixture import complete_profiles, fit_completion, fit_shares
 from methylfill.core.name_matching import match_probes
 from methylfill.core.numerics import mean_of
 from methylfill.filling.boost.tiles import panel_donors
@@ -88,7 +88,7 @@ def _panel_residuals(values: Floats, panel: Floats) -> tuple[Floats, Floats]:
 
 
 def _mixture_residuals(values: Floats, profiles: Floats) -> tuple[Floats, Floats]:
-    profiles = complete(profiles, fit_completion(profiles))
+    profiles = complete_profiles(profiles, fit_completion(profiles))
     shares = fit_shares(values, profiles)
     mixed, mean = shares @ profiles, shares.mean(axis=0) @ profiles
     scales = np.sqrt(_prior_variance(mixed))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
-from methylfill.core.mixture import complete, fit_completion
+from methylfill.core.mixture import complete_profiles, fit_completion
 from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.cohort_features import FEW_DONORS, CohortFeatures
@@ -61,7 +61,7 @@ class PatternRegression:
 
 
 def _profiles(tile: Tile, completion: Floats) -> Floats:
-    return complete(tile.profiles, completion) if len(completion) else tile.profiles[:0]
+    return complete_profiles(tile.profiles, completion) if len(completion) else tile.profiles[:0]
 
 
 def _donors(tile: Tile, lacking: Ints) -> CpgSummary:

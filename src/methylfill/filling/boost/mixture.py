@@ -6,19 +6,23 @@ has too few CpGs there to fit them.
 """
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints
-from methylfill.core.mixture import complete, fit_completion, fit_shares
+from methylfill.core.mixture import complete_profiles, fit_completion, fit_shares
 from methylfill.core.numerics import zeroed
+from methylfill.core.record import MixtureRecord
 from methylfill.filling.boost.bands import band_position
 from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
+from methylfill.filling.problem import Problem
 
 KNOTS = 9
 PRIOR_CPGS, PRIOR_RESIDUAL = 3, 0.1  # Per knot.
 FEWEST_ON_SEX_CHROMOSOME = 15
+FEWEST_TO_REPORT = 50
+MOST_SAMPLES_REPORTED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,28 +38,30 @@ class Expectation:
 @dataclass(frozen=True, eq=False)
 class Mixture:
     completion: Floats
+    counts: Ints  # Per sample: the autosomal CpGs that its mixture rests on.
     shares: Floats  # class of chromosome × samples × tissues
     curves: Floats  # (shift, mean absolute residual) × class of chromosome × samples × knots
 
     @classmethod
     def fit(cls, tile: Tile) -> Self:
         completion, samples = fit_completion(tile.profiles), len(tile.values)
-        profiles = complete(tile.profiles, completion)
+        profiles = complete_profiles(tile.profiles, completion)
         shares = np.empty((CHR_Y + 1, samples, len(profiles)), np.float32)
         curves = np.full((2, CHR_Y + 1, samples, KNOTS), np.nan, np.float32)
+        counts = np.isfinite(tile.values[:, _cpgs_on(tile, AUTOSOME, profiles)]).sum(axis=1)
         for chromosome in range(CHR_Y + 1):
             cpgs = _cpgs_on(tile, chromosome, profiles)
             values, its_profiles = tile.values.take(cpgs, axis=1), profiles.take(cpgs, axis=1)
             shares[chromosome] = fit_shares(values, its_profiles)
             enough = np.isfinite(values).sum(axis=1) >= (0 if chromosome == AUTOSOME else FEWEST_ON_SEX_CHROMOSOME)
             curves[:, chromosome, enough] = _fit_curves(values, shares[chromosome] @ its_profiles)[:, enough]
-        return cls(completion, shares, curves)
+        return cls(completion, counts, shares, curves)
 
     def __getitem__(self, samples: slice) -> Self:
         return replace(self, shares=self.shares[:, samples], curves=self.curves[:, :, samples])
 
     def expect(self, tile: Tile) -> Expectation:
-        profiles = complete(tile.profiles, self.completion)
+        profiles = complete_profiles(tile.profiles, self.completion)
         mixed, shift, residual = np.full((3, *tile.values.shape), np.nan, np.float32)
         for chromosome in range(CHR_Y + 1):
             if len(cpgs := _cpgs_on(tile, chromosome, profiles)):
@@ -63,6 +69,22 @@ class Mixture:
                 knots = _knots(level)
                 shift[:, cpgs], residual[:, cpgs] = (_interpolate(each, *knots) for each in self.curves[:, chromosome])
         return Expectation(profiles, mixed, (mixed + shift).clip(0, 1), residual)
+
+
+def mixture_record(mixture: Mixture | None, problem: Problem) -> dict[str, Any]:
+    """The autosomal shares of the cohort and of its first samples, where there are several profiles to choose from."""
+    assert problem.panel is not None
+    if mixture is None or len(mixture.completion) < 2 or not (mixture.counts >= FEWEST_TO_REPORT).any():
+        return {}
+    rows = np.flatnonzero(mixture.counts >= FEWEST_TO_REPORT)
+    shares, listed = mixture.shares[AUTOSOME].astype(np.float64), rows[:MOST_SAMPLES_REPORTED]
+    names = problem.dataset.samples["sample_id"].gather(listed)
+    record: MixtureRecord = {
+        "profiles": [problem.panel.name, *problem.panel.tissues][-shares.shape[1] :],
+        "mean": shares[rows].mean(axis=0).round(3).tolist(),
+        "samples": dict(zip(names, shares[listed].round(3).tolist(), strict=True)),
+    }
+    return {"mixture": record}
 
 
 def _cpgs_on(tile: Tile, chromosome: int, profiles: Floats) -> Ints:

@@ -17,6 +17,7 @@ from methylfill.filling.boost.corrector import Corrector, HeldOut
 from methylfill.filling.boost.estimators import BlockEstimator, Estimator, SporadicEstimator
 from methylfill.filling.boost.examples import RealGaps, make_examples, thinned
 from methylfill.filling.boost.features import FeatureTable
+from methylfill.filling.boost.mixture import mixture_record
 from methylfill.filling.boost.routing import OTHER_SEX, Evidence, Router, route_code
 from methylfill.filling.boost.single_sample import SingleSampleEstimator
 from methylfill.filling.boost.tiles import Genome, Piece, Tile
@@ -90,6 +91,10 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
                 checks.append((int(counts[route].sum()), held_out))
         if checks:
             details[kind.name.lower()] = _expected_errors(checks, _baseline_name(problem, kind))
+    for model in models:
+        if model.route == route_code(Source.UNSHARED, Evidence.ALONE) and problem.panel:
+            assert isinstance(model.estimator, SingleSampleEstimator)
+            details["unshared"] |= mixture_record(model.estimator.mixture, problem)
     return Model(router, models, AgeCorrection.of(problem)), details
 
 

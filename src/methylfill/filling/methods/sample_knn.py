@@ -88,7 +88,7 @@ def ref_knn(problem: Problem, options: KnnOptions) -> Solution:
             "The method ref-knn needs a reference that has the input's CpGs, and this one has none of them. "
             "Give a panel or a matrix of the same platform as --reference."
         )
-    panel = problem.panel.betas
+    panel = problem.panel.donors if len(problem.panel.donors) else problem.panel.profiles
     ranking = DonorRanking(_distances(problem, lambda block, ours: panel[:, block]), weighted=False)
     in_panel = ~np.isnan(np.fmax.reduce(panel, axis=0))
 

@@ -71,6 +71,6 @@ def hold_out_like_real_gaps(
         cpgs = problem.dataset.cpgs.with_columns(pl.when(pl.Series(~unplaced)).then(pl.col(columns)))
         problem = replace(problem, dataset=replace(problem.dataset, cpgs=cpgs), sites=Sites.of(cpgs))
     if problem.panel is not None and kind == Source.UNSHARED:
-        unreferenced = to_lose(np.isfinite(problem.panel.betas).sum(axis=0) > 0)
+        unreferenced = np.stack([to_lose(has) for has in np.isfinite(problem.panel.betas)])
         problem = replace(problem, panel=problem.panel.concealing(unreferenced))
     return hold_out(problem, kind, hidden)
