@@ -24,6 +24,7 @@ from methylfill.core.values import subsample
 
 NEARLY_COMPLETE = 0.9  # With this share of the rows, a CpG has little to gain from the others.
 MOST_FACTOR_CPGS, MOST_FACTOR_CELLS, FEWEST_FACTOR_CPGS = 20_000, 1 << 23, 2000
+FEWEST_TO_POOL = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +36,13 @@ class Tests:
     p: Doubles
 
 
-def associate(dataset: Dataset, options: AssociationOptions) -> tuple[pl.DataFrame, list[Notice]]:
-    """A row for each comparison and CpG, and what became of the samples."""
+def associate(
+    dataset: Dataset, options: AssociationOptions, fractions: pl.DataFrame | None = None
+) -> tuple[pl.DataFrame, list[Notice]]:
+    """A row for each comparison and CpG, and what became of the samples. `fractions` are further covariates."""
     sites = Sites.of(dataset.cpgs)
     with progress.step("Testing the CpGs"), threadpool_limits(1):
-        design = study_design(dataset, sites, options)
+        design = study_design(dataset, sites, options, fractions)
         scan = Scan(dataset, design, options.scale)
         ordinary = scan.estimates(sites.methylation)
         notes = _why_untested(ordinary, sites)
@@ -59,7 +62,11 @@ def associate(dataset: Dataset, options: AssociationOptions) -> tuple[pl.DataFra
         drawn = drawing[:, None] & (notes < 0)
         best = alone
         if drawn.any():
-            helped, _ = _test(scan.estimates(drawn.any(axis=1), factors), drawn)
+            # A few CpGs cannot show how variances are spread, so others are fitted with them.
+            pooled = drawn.copy()
+            company = subsample(tested.any(axis=1) & ~drawing, max(0, FEWEST_TO_POOL - int(drawn.any(axis=1).sum())))
+            pooled[company] = tested[company]
+            helped, _ = _test(scan.estimates(pooled.any(axis=1), factors), pooled)
             drawn &= ~np.isnan(helped.p)
             best = Tests(*(np.where(drawn, getattr(helped, name), getattr(alone, name)) for name in vars(alone)))
 
@@ -76,10 +83,12 @@ def associate(dataset: Dataset, options: AssociationOptions) -> tuple[pl.DataFra
     return _table(dataset.cpgs, design, options.scale, columns, notes), design.notices
 
 
-def study_design(dataset: Dataset, sites: Sites, options: AssociationOptions) -> Design:
+def study_design(dataset: Dataset, sites: Sites, options: AssociationOptions, fractions: pl.DataFrame | None) -> Design:
     gaps = find_gaps(dataset, sites)
     measured = dataset.shape[1] - np.bitwise_count(gaps.missing_bits).sum(axis=1, dtype=np.int64)
-    return build_design(dataset.samples, gaps.groups, measured, options)
+    identities = dataset.record["bridge"]["identities"] if "bridge" in dataset.record else []
+    duplicates = [(each["sample_id"], each["other_sample_id"]) for each in identities if not each["stated"]]
+    return build_design(dataset.samples, gaps.groups, measured, options, fractions, duplicates)
 
 
 def _why_untested(estimates: Estimates, sites: Sites) -> Ints:

@@ -1,5 +1,6 @@
 """The linear model of a study: which samples take part, and what is known of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from methylfill.association.columns import Column, find_column, read_column
-from methylfill.association.options import AssociationOptions
+from methylfill.association.options import CELLS, AssociationOptions, split
+from methylfill.association.people import by_person, find_people, mostly_varies_within
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Ints
 from methylfill.core.numerics import Doubles
 from methylfill.core.phrases import count, listing
 from methylfill.core.record import Notice
-from methylfill.formats.samples.traits import PERSON, stated, words
 
 MOST_LEVELS = 20
 COLLINEAR = 1e-7  # The tolerance of R's lm.
@@ -66,37 +67,42 @@ def indicators(codes: Ints) -> Doubles:
     return np.equal.outer(codes, np.unique(codes)).astype(np.float64)
 
 
-def split(names: str | None) -> list[str]:
-    return [name.strip() for name in (names or "").split(",") if name.strip()]
-
-
-def read_terms(sheet: pl.DataFrame, options: AssociationOptions) -> list[Column]:
-    """The trait, then the covariates."""
+def read_terms(sheet: pl.DataFrame, options: AssociationOptions, fractions: pl.DataFrame | None) -> list[Column]:
+    """The trait, then the covariates. `fractions` has `sample_id` and a column for each cell type."""
     categorical = {find_column(sheet, name, "--categorical") for name in split(options.categorical)} | {"platform"}
     trait = find_column(sheet, options.trait or "", "--trait")
-    covariates = dict.fromkeys(find_column(sheet, name, "--covariates") for name in split(options.covariates))
+    names = [name for name in split(options.covariates) if fractions is None or name != CELLS]
+    covariates = dict.fromkeys(find_column(sheet, name, "--covariates") for name in names)
     if trait in covariates:
         raise MethylfillError(f"{trait} is both the trait and a covariate. Take it out of --covariates.")
     if options.baseline is not None:
         categorical.add(trait)
-    return [read_column(sheet, name, name in categorical) for name in (trait, *covariates)]
+    terms = [read_column(sheet, name, name in categorical) for name in (trait, *covariates)]
+    if fractions is not None:
+        types = sheet.select("sample_id").join(fractions, "sample_id", "left", maintain_order="left").drop("sample_id")
+        # The fractions add up to 1, so the others imply the largest.
+        smaller = types.drop(types.columns[int(types.mean().to_numpy().argmax())])
+        terms += [Column(f"{column.name} fraction", column) for column in smaller]
+    return terms
 
 
-def build_design(sheet: pl.DataFrame, platforms: Ints, measured: Ints, options: AssociationOptions) -> Design:
+def build_design(
+    sheet: pl.DataFrame,
+    platforms: Ints,
+    measured: Ints,
+    options: AssociationOptions,
+    fractions: pl.DataFrame | None = None,
+    duplicates: Sequence[tuple[str, str]] = (),
+) -> Design:
     """`platforms` and `measured` give each sample's platform and its number of measured CpGs."""
-    trait, *covariates = terms = read_terms(sheet, options)
+    trait, *covariates = terms = read_terms(sheet, options, fractions)
     used = np.all([term.known for term in terms], axis=0) & (measured > 0)
     notices: list[Notice] = []
     if not used.all():
         lacking = [term.name for term in terms if not term.known.all()] + ["any measured CpG"] * (0 in measured)
-        message = f"The tests leave out {count(int((~used).sum()), 'sample')} without {' or '.join(lacking)}: "
-        notices.append(
-            Notice(
-                code="untested-samples",
-                level="warning",
-                message=message + f"{listing(sheet['sample_id'].filter(~used))}.",
-            )
-        )
+        left_out = sheet["sample_id"].filter(~used)
+        message = f"The tests leave out {count(len(left_out), 'sample')} without {' or '.join(lacking)}: "
+        notices.append(Notice(code="untested-samples", level="warning", message=f"{message}{listing(left_out)}."))
     comparisons = _comparisons(trait, trait.levels(used, options.baseline), trait.values.filter(used))
 
     samples, tested = np.flatnonzero(used), trait.regressors(used, options.baseline)
@@ -104,23 +110,21 @@ def build_design(sheet: pl.DataFrame, platforms: Ints, measured: Ints, options: 
     if options.adjust_platform and len(np.unique(platforms[used])) > 1:
         adjusted["platform"] = indicators(platforms[used])
     order, starts = np.arange(len(samples)), np.arange(len(samples))
-    person_columns, people = _people(sheet.filter(used), options.person)
-    if repeated := int((np.bincount(people) > 1).sum()):
-        message = f"By the sheet's {listing(person_columns)}, {repeated:,} of {people.max() + 1:,} people have "
-        message += "several samples. "
-        if _mostly_varies_within(tested, people):
-            adjusted[person_columns[0]] = indicators(people)
-            message += (
-                f"Most people's {trait.name} changes, so the tests compare each person's samples with each other."
-            )
+    evidence, people = find_people(sheet.filter(used), options.person, duplicates)
+    if repeated := np.count_nonzero(np.bincount(people) > 1):
+        message = f"By {listing(evidence)}, {repeated:,} of {people.max() + 1:,} people have several samples. "
+        if mostly_varies_within(tested, people):
+            adjusted["person"] = indicators(people)
+            message += f"Most people's {trait.name} changes, so the tests compare each person's own samples."
         else:
-            order, starts = _by_person(people, platforms[used], measured[used])
+            order, starts = by_person(people, platforms[used], measured[used])
             message += "The tests use each person's mean"
             message += ", on the platform that measured the most." if len(order) < len(samples) else "."
         notices.append(Notice(code="repeated-samples", level="info", message=message))
 
     def means(columns: Doubles) -> Doubles:
-        return np.asarray(np.add.reduceat(columns[order], starts) / np.diff(starts, append=len(order))[:, None])
+        sizes = np.diff(starts, append=len(order))
+        return np.asarray(np.add.reduceat(columns[order], starts) / sizes[:, None])
 
     adjusted = {name: means(columns) for name, columns in adjusted.items()}
     tested = means(tested)
@@ -156,45 +160,6 @@ def _comparisons(trait: Column, levels: list[str], values: pl.Series) -> list[st
     if levels:
         return [f"{level} against {levels[0]}" for level in levels[1:]]
     return ["1 against 0" if set(values) == {0, 1} else "per year" if trait.name == "age" else "per unit"]
-
-
-def _people(sheet: pl.DataFrame, person: str | None) -> tuple[list[str], Ints]:
-    """The columns that show repeated samples, and a number for each sample's person."""
-    if person is None:
-        names = [name for name in sheet.columns[1:] if PERSON.fullmatch(words(name))]
-    else:
-        names = [] if person == "none" else [find_column(sheet, person, "--person")]
-    labels = {name: stated(sheet[name]) for name in names}
-    labels = {name: label for name, label in labels.items() if label.drop_nulls().is_duplicated().any()}
-    people = np.arange(sheet.height)
-    for name, label in labels.items():
-        # Such a column as patient may hold yes and no.
-        if person is None and label.drop_nulls().n_unique() <= 2 < label.count() / 2:
-            raise MethylfillError(
-                f"The sample sheet's column {name} gives {label.count():,} samples to at most two people. If that is "
-                f"so, give --person {name}. If not, give the right column as --person, or --person none."
-            )
-        for value in label.filter(label.is_duplicated()).drop_nulls().unique():
-            joined = np.isin(people, people[(label == value).fill_null(False).to_numpy()])
-            people[joined] = people[joined].min()
-    return list(labels), np.unique_inverse(people).inverse_indices
-
-
-def _mostly_varies_within(trait: Doubles, people: Ints) -> bool:
-    first = np.unique(people, return_index=True)[1]
-    changed = np.unique(people[(trait != trait[first[people]]).any(axis=1)])
-    return 2 * len(changed) > len(first)
-
-
-def _by_person(people: Ints, platforms: Ints, measured: Ints) -> tuple[Ints, Ints]:
-    """Samples in the order of their people, and where each person's begin.
-
-    Only the platform of a person's fullest sample is kept: a mean over platforms would mix their biases.
-    """
-    order = np.lexsort((-measured, people))
-    fullest = order[np.unique(people[order], return_index=True)[1]]
-    order = order[platforms[order] == platforms[fullest[people[order]]]]
-    return order, np.unique(people[order], return_index=True)[1]
 
 
 def _check_estimable(design: Design, adjusted: dict[str, Doubles]) -> None:
