@@ -47,7 +47,8 @@ def write_manifests(folder: Path, probes: pl.DataFrame, samples: list[str]) -> N
     slides, positions = zip(*(sample.split("_") for sample in samples), strict=True)
     sheet = {"sample_id": samples, "sample_name": samples, "sentrix_id": slides, "sentrix_position": positions}
     pl.DataFrame(sheet).write_csv(folder / "sheet.csv")
-    pl.DataFrame({"Sentrix_ID": slides, "Sentrix_Position": positions}).write_csv(folder / "methylprep.csv")
+    illumina_sheet = {"Sample_Name": samples, "Sentrix_ID": slides, "Sentrix_Position": positions}
+    pl.DataFrame(illumina_sheet).write_csv(folder / "methylprep.csv")
 
 
 def sample_names(count: int) -> list[str]:

@@ -347,7 +347,6 @@ FAULTS = {
     "cut parquet": (FRAME.to_parquet()[:-20], "Parquet file cannot be read"),
     "cut series": (SERIES.replace("!series_matrix_table_end", ""), "cut off"),
     "series without rows": (SERIES.split("cg00000029")[0] + "!series_matrix_table_end\n", "supplementary files"),
-    "rds": (gzip.compress(b"X\n\0\0\0\x03"), "R data file"),
     "zip": (b"PK\x03\x04" + bytes(40), "zip archive"),
     "binary": (bytes(range(256)), "not a text table"),
 }

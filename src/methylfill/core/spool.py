@@ -1,9 +1,10 @@
 """Arrays that wait for their turn: in memory at first, then in the temporary folder."""
 
 import tempfile
+import threading
 import weakref
 from dataclasses import dataclass
-from typing import IO, Any, Self
+from typing import IO, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ class Piece:
     values: NDArray[Any] | None = None
     file: IO[bytes] | None = None
     offset: int = 0
+    lock: ClassVar = threading.Lock()  # Pieces share a file, and threads may read them.
 
     def read(self, rows: slice = ALL) -> NDArray[Any]:
         if self.values is not None:
@@ -27,8 +29,9 @@ class Piece:
         assert self.file is not None
         start, stop, _ = rows.indices(self.shape[0])
         values = np.empty((stop - start, *self.shape[1:]), self.dtype)
-        self.file.seek(self.offset + start * values.strides[0])
-        self.file.readinto(values.data)  # type: ignore[attr-defined]
+        with self.lock:
+            self.file.seek(self.offset + start * values.strides[0])
+            self.file.readinto(values.data)  # type: ignore[attr-defined]
         return values
 
 

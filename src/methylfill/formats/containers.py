@@ -9,13 +9,15 @@ from methylfill.text.input_file import InputFile
 
 PARQUET, HDF5 = b"PAR1", b"\x89HDF\r\n\x1a\n"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-FROM_R = "this is an R data file. In R, save the matrix with write.csv(betas, 'betas.csv')."
+R_WORKSPACE = (b"RDX2\nX\n", b"RDX3\nX\n")
+R_FILES = (*R_WORKSPACE, b"X\n\0\0\0")
 REFUSED = {
     b"BAM\x01": "this is a BAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
     b"CRAM": "this is a CRAM file. Call methylation first, with Bismark, MethylDackel or modkit.",
-    b"X\n\0\0": FROM_R,
-    b"RDX2\n": FROM_R,
-    b"RDX3\n": FROM_R,
+    **dict.fromkeys(R_FILES, "this is an R file, and only methylation values are read from those. Use write.csv."),
+    **dict.fromkeys(
+        (b"RDA2\n", b"RDA3\n", b"A\n2\n1", b"A\n3\n2"), "this R file is in ASCII. Save it without `ascii`."
+    ),
     b"\x1f\x8b": "this file is compressed twice. Unpack it once.",
 }
 

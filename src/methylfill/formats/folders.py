@@ -28,7 +28,7 @@ NEVER_DATA = re.compile(
 # A fault in a file of such a name is an error, since skipping it would lose a sample.
 DATA_NAME = re.compile(
     r"(^[^.]+|\.(tsv|csv|txt|tab|tabular|dat|xlsx?|parquet|h5ad|bed|bedmethyl|bedgraph|bdg|cov|methylkit|cytosineReport"
-    r"|cgmap|counts|meth|sym|idat))" + _PACKED,
+    r"|cgmap|counts|meth|sym|idat|rds|rda|rdata))" + _PACKED,
     re.IGNORECASE,
 )
 MANIFEST = re.compile(rb"AddressA_ID|\taddress_A\t|\tM\tU\tcol\b")
@@ -71,9 +71,8 @@ def _format_if_data(file: DataFile, options: ReadOptions) -> Format | None:
     if not named_as_data and not (file.path.is_file() and file.magic.strip()):  # A damaged archive fails even so.
         return None
     try:
-        file = unwrap(file)
         known = binary_format_of(file, options)
-        if known is None and not _has_only_comments(file):
+        if known is None and not _has_only_comments(file := unwrap(file)):
             known = format_of(file, options)
         if known is None or (known.is_text and MANIFEST.search(file.head[:8192])):
             return None

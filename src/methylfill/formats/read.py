@@ -23,7 +23,7 @@ from methylfill.formats.matrices.frames import read_frame
 from methylfill.formats.naming import read_names, sample_name
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.reader import CpGLookup, DataFile, ManifestLookup, Reading, no_manifests
-from methylfill.formats.registry import format_of
+from methylfill.formats.registry import binary_format_of, format_of
 
 MOST_LISTED = 200
 
@@ -61,7 +61,8 @@ def _name_lone_samples(parts: list[Dataset], files: list[DataFile | None]) -> li
 def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
     datasets: list[Dataset] = []
     origins: list[DataFile | None] = []
-    for known, run in groupby(map(unwrap, files), lambda file: format_of(file, reading.options)):
+    opened = (file if binary_format_of(file, reading.options) else unwrap(file) for file in files)
+    for known, run in groupby(opened, lambda file: format_of(file, reading.options)):
         alike = list(run)
         parts = known.reader.read(alike, reading)
         datasets += parts

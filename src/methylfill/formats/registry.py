@@ -43,6 +43,7 @@ FORMATS = [
     Format("AnnData", f"{_MATRICES}:ANNDATA", f"{_WRITE}:write_every_layer", (".h5ad",), holds_tables=False),
     Format("Parquet", f"{_MATRICES}:PARQUET_MATRIX", f"{_WRITE}:write_layer", (".parquet",)),
     Format("IDAT", "methylfill.formats.idat.reader:IDATS"),
+    Format("R data", "methylfill.formats.r.reader:R_DATA"),
     Format("GEO series matrix", f"{_MATRICES}:SERIES_MATRIX", is_text=True),
     Format("sequencing calls", "methylfill.formats.sequencing.reader:CALLS", is_text=True),
     Format("text matrix", f"{_MATRICES}:TEXT_MATRIX", f"{_WRITE}:write_layer", TEXT_EXTENSIONS, is_text=True),

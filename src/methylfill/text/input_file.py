@@ -77,6 +77,8 @@ class InputFile:
     def _reading(self) -> Iterator[None]:
         try:
             yield
+        except MethylfillError:
+            raise
         except UnicodeError as fault:
             raise self.error("the text is in no one encoding. Save the file again as UTF-8.") from fault
         except Exception as fault:  # Each decompressor has error classes of its own.
@@ -94,9 +96,15 @@ class InputFile:
                 line = max(line, 1) + data.count(b"\n")
         return line or None
 
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        """After decompression, for a reader whose own faults are MethylfillErrors."""
+        with self._decompressed() as stream, self._reading():
+            yield stream
+
     def read_bytes(self, most: int) -> bytes:
         """The first so many, after decompression."""
-        with self._decompressed() as stream, self._reading():
+        with self.binary() as stream:
             # In blocks, since one large request takes its memory at once, whatever the file holds.
             blocks = []
             while most and (block := stream.read(min(most, HEAD_BYTES))):

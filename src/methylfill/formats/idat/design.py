@@ -7,6 +7,7 @@ A type II probe has one address: green is methylated and red unmethylated.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,7 @@ LEAST_AGREEMENT, FEWEST_OF_A_COLOUR = 0.75, 20
 BLANK_AGREEMENT = 0.6
 # A whole scan has its manifest's addresses, and a few more that failed in manufacture. No other array's come as close.
 LEAST_OF_MANIFEST, LEAST_OF_SCAN = 0.995, 0.94
+SCANS_TO_TELL = 3  # A blank array fits no manifest by its colours, so a few are looked at.
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,8 +120,9 @@ class Design:
         return Signals(scan.green.take(one), scan.red.take(one), scan.green.take(two), scan.red.take(two), self.red)
 
 
-def find_design(manifests: Iterable[Manifest], addresses: Addresses, scans: list[Scan]) -> Design | None:
+def find_design(manifests: Iterable[Manifest], addresses: Addresses, scans: Iterable[Scan]) -> Design | None:
     """Arrays draw their addresses from one pool, so a manifest of part of a scan must fit its colours too."""
+    scans = list(islice(scans, SCANS_TO_TELL))
     for manifest in manifests:
         design = Design.of(manifest, addresses)
         if design.whole or any(

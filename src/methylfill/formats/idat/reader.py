@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from methylfill.formats.options import ReadOptions
 from methylfill.formats.reader import DataFile, Reader, Reading
 
 NAME = re.compile(r"(?P<sample>.+)[_.\- ](?P<colour>grn|green|red)(\.idat)?(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
-SCANS_TO_TELL = 3  # A blank array fits no manifest by its colours, so a few are looked at.
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def _pairs(files: Sequence[DataFile]) -> list[Pair]:
 
 def _design(pairs: Sequence[Pair], reading: Reading) -> tuple[Design, Addresses]:
     """For pairs with the same number of addresses."""
-    (addresses, first), *others = (pair.read() for pair in pairs[:SCANS_TO_TELL])
-    scans = [first, *(scan for theirs, scan in others if np.array_equal(theirs, addresses))]
+    addresses, first = pairs[0].read()
+    scans = chain([first], (scan for theirs, scan in map(Pair.read, pairs[1:]) if np.array_equal(theirs, addresses)))
     design = find_design(reading.manifests(len(addresses), None), addresses, scans)
     if design is None:
         raise pairs[0].green.error(UNKNOWN_ARRAY.format(len(addresses)))

@@ -122,7 +122,7 @@ def _groups(columns: int, height: int) -> Iterator[slice]:
     return spans(columns, max(1, grid.MEMORY_CELLS // 4 // max(height, 1)))
 
 
-def _read(table: Columns, form: str, options: ReadOptions) -> Dataset:
+def read_typed_table(table: Columns, form: str, options: ReadOptions) -> Dataset:
     source, names = table.source, table.names
     if not table.height or not names:
         raise source.error("the table has no rows. Check the step that made it.")
@@ -171,7 +171,7 @@ def parquet_columns(source: InputFile) -> Columns:
 
 def read_parquet(source: InputFile, options: ReadOptions) -> Dataset:
     with parquet_faults(source):
-        dataset = _read(parquet_columns(source), "Parquet", options)
+        dataset = read_typed_table(parquet_columns(source), "Parquet", options)
         with source.path.open("rb") as file:
             metadata = pl.read_parquet_metadata(file)
     return require_marks(source, dataset, options, is_filled=says_filled(metadata))
@@ -179,5 +179,5 @@ def read_parquet(source: InputFile, options: ReadOptions) -> Dataset:
 
 def read_frame(data: Any, options: ReadOptions) -> Dataset:
     source = InputFile.in_memory("DataFrame")
-    dataset = _read(_columns_of(source, data), "DataFrame", options)
+    dataset = read_typed_table(_columns_of(source, data), "DataFrame", options)
     return require_marks(source, dataset, options, is_filled=FILLED_KEY in getattr(data, "attrs", ()))
