@@ -35,6 +35,7 @@ quick: lint ## Run the checks, and the tests that need only Python
 	$(PYTEST) -m "not system"
 
 lint: dev ## Run ruff, mypy and the check of the floors
+	@scripts/install_python.sh lowest
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
