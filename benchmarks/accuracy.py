@@ -37,7 +37,7 @@ COMPARED = "knn,em,buck,softimpute,svd,iterative,mf,missforest,methylimp"  # The
 CLOCKS = "horvath2013,horvath2018,hannum,phenoage"
 TABLES = (
     *("scoreboard", "blocks", "tiers", "components", "differential", "platform", "clock_shifts", "ages"),
-    *("one_sample", "distance", "density", "grid", "scattered_clocks"),
+    *("one_sample", "distance", "density", "grid", "scattered_clocks", "reliability"),
 )
 
 
@@ -234,6 +234,15 @@ class Experiments:
         cohort = run(self._cohort("blood", gaps=True), protocols="random", methods="boost,cpg-knn,methylimp").clocks
         alone = run(self._cohort("blood_mean_450k"), protocols="single", methods="osmi", repeats=10).clocks
         return _shift_table(pl.concat([cohort, alone.filter(method="osmi")]))
+
+    def reliability(self) -> str:
+        blood, rows = self._cohort("blood", gaps=True), []
+        for hide in (0.01, 0.1):
+            result = run(blood, protocols="random", hide=hide, methods="boost,cpg-knn,methylimp,osmi")
+            found = result.reliability_differences.filter(clock="horvath2013", method="osmi")
+            for other, *figures in found.select("other_method", "difference", "lower", "upper").rows():
+                rows.append([f"{hide:.0%}", f"`osmi` − `{other}`", figures[0], "{:.1f} to {:.1f}".format(*figures[1:])])
+        return markdown(["Hidden", "Contrast", "Difference", "95% interval"], rows, 1)
 
 
 def _alone(profile: Dataset, protocol: str = "single") -> Evaluation:

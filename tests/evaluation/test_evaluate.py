@@ -216,6 +216,6 @@ def test_the_command_prints_the_ranking_and_writes_the_tables(tmp_path):
     for name, schema in TABLES.items():
         table = pl.read_csv(tmp_path / f"{name}.tsv", separator="\t")
         assert table.columns == list(schema)
-        assert "buck" in table["method"]
+        assert "buck" in table["method"] or name.startswith("reliability")  # That needs two methods.
     refused = methylfill("evaluate", tmp_path / "ranking.tsv", "--offline", "--outdir", tmp_path, check=False)
     assert "would overwrite the input" in refused.stderr

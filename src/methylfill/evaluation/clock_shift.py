@@ -21,7 +21,7 @@ from methylfill.scoring.tissue_calls import profile_at
 OPTIONS = ClockOptions()
 KEPT_IN_A_CUT = ("horvath2013", "horvath2018", "hannum", "phenoage")
 NEIGHBOURS = 2  # On each side.
-SCHEMA = {"clock": pl.String, "unit": pl.String, "shift": pl.Float64}
+SCHEMA = {"clock": pl.String, "unit": pl.String, "sample_id": pl.String, "true_score": pl.Float64, "score": pl.Float64}
 
 
 def clock_neighbourhoods(whole: Problem) -> Ints:
@@ -45,7 +45,7 @@ class ClockShift:
         blood = bundled("blood") if self._clocks else pl.DataFrame()
         self._blood = {placed: profile_at(placed.clock.cpgs, blood) for placed in self._clocks}
 
-    def shifts(self, estimate: Floats) -> pl.DataFrame:
+    def scores(self, estimate: Floats) -> pl.DataFrame:
         """A row per clock and sample that has a true score, and a hidden value among the clock's CpGs."""
         holdout, samples = self._holdout, self._dataset.shape[0]
         counted = {placed: np.zeros(samples, np.bool_) for placed in self._clocks}
@@ -68,8 +68,14 @@ class ClockShift:
         tables = [pl.DataFrame(schema=SCHEMA)]
         for placed in self._clocks:
             before, after = scores[placed.entry.name]
-            shift = pl.DataFrame({"shift": (after - before)[counted[placed]]}).drop_nans()
-            tables.append(shift.select(clock=pl.lit(placed.entry.name), unit=pl.lit(placed.entry.unit), shift="shift"))
+            rows = self._dataset.samples.select(
+                clock=pl.lit(placed.entry.name),
+                unit=pl.lit(placed.entry.unit),
+                sample_id=pl.col("sample_id").cast(pl.String),
+                true_score=before,
+                score=after,
+            )
+            tables.append(rows.filter(counted[placed]).drop_nans(["true_score", "score"]))
         return pl.concat(tables)
 
 

@@ -37,11 +37,16 @@ class EvaluateOptions(OptionGroup):
         None, "Sheet column whose groups define differentially methylated CpGs. Default: group, if there is one."
     )
     complete_truth: bool = option(False, "Evaluate on the complete cases only, as the OSMI paper does.")
+    equal_loadings: bool = option(False, "Reliability model: fit one loading for all methods, and not one each.")
+    correlated_methods: str | None = option(
+        None, "Reliability model: pairs of methods whose errors may covary, such as knn+buck,osmi+cpg-knn."
+    )
     max_cells: int = option(2_000_000, "Larger matrices are cut down to about this many cells.", minimum=1000)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.method_names()
+        self.correlated_pairs()
         if ("platform" in self.protocol_names()) != (self.keep_cpgs is not None):
             raise MethylfillError("--protocols platform and --keep-cpgs go together. Give both or neither.")
         for name in ("block_shares", "densities"):
@@ -51,6 +56,14 @@ class EvaluateOptions(OptionGroup):
 
     def method_names(self) -> list[str] | None:
         return None if self.methods is None else self._names("methods", list(METHODS))
+
+    def correlated_pairs(self) -> list[tuple[str, str]]:
+        pairs = (
+            [sorted(item.split("+")) for item in self._items("correlated_methods")] if self.correlated_methods else []
+        )
+        if not all(len(pair) == len(set(pair) & METHODS.keys()) == 2 for pair in pairs):
+            raise self._fault("correlated_methods", "Give pairs of different methods, such as knn+buck,osmi+cpg-knn.")
+        return list(dict.fromkeys((first, second) for first, second in pairs))
 
     def protocol_names(self) -> list[str]:
         return [

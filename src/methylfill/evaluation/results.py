@@ -13,6 +13,8 @@ Schema = dict[str, type[pl.DataType]]
 EXPERIMENT = ("protocol", "setting", "kind")
 KEY: Schema = dict.fromkeys((*EXPERIMENT, "method"), pl.String)
 ERRORS: Schema = {"cells": pl.Int64, **dict.fromkeys(("mae", "rmse", "rae", "r2", "coverage"), pl.Float64)}
+CLOCK: Schema = {**KEY, "clock": pl.String, "unit": pl.String}
+INTERVAL = ("se", "lower", "upper")
 TABLES: dict[str, Schema] = {
     "ranking": {
         **KEY,
@@ -31,11 +33,22 @@ TABLES: dict[str, Schema] = {
         "r_truth": pl.Float64,
     },
     "clocks": {
-        **KEY,
-        "clock": pl.String,
-        "unit": pl.String,
+        **CLOCK,
         "scores": pl.Int64,
         **dict.fromkeys(("mean_shift", "mean_abs_shift", "max_abs_shift"), pl.Float64),
+    },
+    "clock_scores": {**CLOCK, "sample_id": pl.String, "true_score": pl.Float64, "score": pl.Float64},
+    "reliability": {
+        **CLOCK,
+        "scores": pl.Int64,
+        **dict.fromkeys(("residual_variance", *INTERVAL, "loading", "reliability", "error_variance"), pl.Float64),
+        "note": pl.String,
+    },
+    "reliability_differences": {
+        **CLOCK,
+        "scores": pl.Int64,
+        "other_method": pl.String,
+        **dict.fromkeys(("difference", *INTERVAL), pl.Float64),
     },
 }
 # Each printed column's heading and format.
@@ -58,11 +71,26 @@ class Evaluation:
     breakdown: pl.DataFrame
     components: pl.DataFrame
     clocks: pl.DataFrame
+    clock_scores: pl.DataFrame
+    reliability: pl.DataFrame
+    reliability_differences: pl.DataFrame
     notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        experiments = self.ranking.partition_by(*EXPERIMENT)
-        return "\n\n".join([*("\n".join(map(printable, _lines(table))) for table in experiments), *self.notes])
+        blocks = []
+        for key, table in self.ranking.group_by(*EXPERIMENT, maintain_order=True):
+            fitted = self.reliability.filter(**dict(zip(EXPERIMENT, key, strict=True))).drop_nulls("residual_variance")
+            blocks.append("\n".join(map(printable, [*_lines(table), *_residuals(fitted)])))
+        return "\n\n".join([*blocks, *self.notes])
+
+
+def _residuals(fitted: pl.DataFrame) -> list[str]:
+    """One line, for the first clock."""
+    if fitted.is_empty():
+        return []
+    clock = fitted["clock"][0]
+    variances = fitted.filter(clock=clock).select("method", "residual_variance").rows()
+    return [f"Residual variance of {clock}: {', '.join(f'{method} {value:.3g}' for method, value in variances)}"]
 
 
 def _lines(table: pl.DataFrame) -> list[str]:

@@ -13,8 +13,9 @@ from methylfill.core.sites import Sites
 from methylfill.evaluation.attempt import attempt
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.evaluation.protocols import Experiment, Protocols
+from methylfill.evaluation.reliability import Row
 from methylfill.evaluation.results import TABLES, Evaluation
-from methylfill.evaluation.tally import Row, Tally
+from methylfill.evaluation.tally import Tally
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem
 from methylfill.filling.registry import DEFAULT_METHOD

@@ -1,7 +1,6 @@
 """Pool the trials of one experiment into rows of the result's tables."""
 
 from collections import defaultdict
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,9 +11,8 @@ from methylfill.evaluation.clock_shift import ClockShift
 from methylfill.evaluation.components import ComponentAgreement
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.evaluation.protocols import Experiment, Trial
+from methylfill.evaluation.reliability import Row, reliability_rows
 from methylfill.evaluation.strata import STRATA, stratify
-
-Row = dict[str, Any]
 
 ERRORS_ONLY = ("grid", "density")  # They thin the CpGs, so clocks and components would say nothing.
 
@@ -41,7 +39,7 @@ class Tally:
         self._cells: dict[str, list[pl.DataFrame]] = defaultdict(list)
         self._costs: dict[str, list[tuple[float, float, float]]] = defaultdict(list)
         self._components: dict[str, list[Row]] = defaultdict(list)
-        self._shifts: dict[str, list[pl.DataFrame]] = defaultdict(list)
+        self._scores: dict[str, list[pl.DataFrame]] = defaultdict(list)
         self.failures: dict[str, str] = {}
 
     def add(self, trial: Trial, attempts: dict[str, Attempt]) -> None:
@@ -64,7 +62,7 @@ class Tally:
                 self._costs[method].append((result.seconds, result.memory_mb, result.fallback))
             if downstream:
                 self._components[method] += downstream[0].rows(estimate)
-                self._shifts[method].append(downstream[1].shifts(estimate))
+                self._scores[method].append(downstream[1].scores(estimate))
 
     def __bool__(self) -> bool:
         return self._hidden > 0
@@ -85,10 +83,22 @@ class Tally:
             parts = {
                 "breakdown": _breakdown(pooled[method]),
                 "components": _mean_agreement(self._components[method]),
-                "clocks": _shift_summary(self._shifts[method]),
+                "clocks": _shift_summary(self._scores[method]),
             }
             for name, rows in parts.items():
                 tables[name] += [{"method": method, **row} for row in rows]
+        # A repeat hides other cells of the same samples, so only a sample's first score counts as an observation.
+        firsts = [
+            pl.concat(self._scores[method])
+            .unique(["clock", "sample_id"], keep="first", maintain_order=True)
+            .with_columns(method=pl.lit(method))
+            for method in (row["method"] for row in scored)
+            if self._scores[method] and self._costs[method]  # The baseline has no costs, and is no method.
+        ]
+        if firsts:
+            scores = pl.concat(firsts)
+            tables["clock_scores"] = scores.to_dicts()
+            tables["reliability"], tables["reliability_differences"] = reliability_rows(scores, self._options)
         experiment = self._experiment
         key = {"protocol": experiment.protocol, "setting": experiment.setting, "kind": experiment.kind.name.lower()}
         return {name: [key | row for row in rows] for name, rows in tables.items()}
@@ -128,7 +138,7 @@ def _mean_agreement(rows: list[Row]) -> list[Row]:
 def _shift_summary(parts: list[pl.DataFrame]) -> list[Row]:
     if not parts:
         return []
-    shift = pl.col("shift")
+    shift = pl.col("score") - pl.col("true_score")
     by_clock = pl.concat(parts).group_by("clock", "unit", maintain_order=True)
     return by_clock.agg(
         scores=pl.len(), mean_shift=shift.mean(), mean_abs_shift=shift.abs().mean(), max_abs_shift=shift.abs().max()

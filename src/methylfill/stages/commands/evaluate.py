@@ -10,6 +10,9 @@ TABLES = (
     Output("breakdown", "breakdown.tsv", "The errors by kind of CpG."),
     Output("components", "components.tsv", "How well the principal components are kept."),
     Output("clocks", "clocks.tsv", "How far each method moves the clocks."),
+    Output("clock_scores", "clock_scores.tsv", "Each sample's clock scores with true and with filled values."),
+    Output("reliability", "reliability.tsv", "Each method's residual variance in a one-factor model of the scores."),
+    Output("reliability_differences", "reliability_differences.tsv", "The differences between those variances."),
 )
 
 
