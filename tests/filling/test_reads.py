@@ -204,3 +204,5 @@ def test_run_writes_denoised_values_and_describes_the_raw_ones(tmp_path):
     quality = pl.read_csv(tmp_path / "out/qc/sample_qc.tsv", separator="\t")
     assert quality["measured"].item() == np.isfinite(raw).sum()
     assert "Scores and tests use the raw shares" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    again = package.impute(tmp_path / "out/betas.h5ad", offline=True).betas["a"].to_numpy()
+    np.testing.assert_allclose(again[np.isfinite(raw)], raw[np.isfinite(raw)], atol=1e-6)

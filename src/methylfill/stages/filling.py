@@ -13,6 +13,7 @@ from methylfill.annotation.store import Store
 from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.panel import Panel, Reference
+from methylfill.core.reads import as_sequenced
 from methylfill.core.resource import Resource
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
@@ -79,6 +80,6 @@ class _ReferenceFile:
 @lru_cache(maxsize=1)
 def _read(path: Path, identity: tuple[int, ...]) -> Donors:
     """Kept, since a run asks for the same reference for its matrix and for its clocks."""
-    cohort = load([path], ReadOptions(), OFFLINE)
+    cohort = as_sequenced(load([path], ReadOptions(), OFFLINE))
     with path.open("rb") as file:
         return Donors.of(cohort, path, hashlib.file_digest(file, "sha256").hexdigest())

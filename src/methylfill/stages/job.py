@@ -34,6 +34,7 @@ class Job:
         self.kept: dict[str, Any] = {}  # By the name of the output.
         self.lines: list[str] = []
         self.text = ""  # For standard output.
+        self.keeps_denoised = False  # Only a stage that passes a matrix on does. Any other reads the raw values.
         self.summarise = True  # Whether the command ends with a summary of the dataset, or only with its warnings.
         self.raw_kinds: set[str] = set()  # Of the inputs that methylfill did not write: see `_kind`.
         self.each_alone = BatchOptions in stage.options and self[BatchOptions].each_alone
@@ -51,6 +52,7 @@ class Job:
 
     def load(self) -> Dataset:
         """Read and merge the inputs, and apply the filters if the stage has them."""
+        from methylfill.core.reads import as_sequenced
         from methylfill.qc.filters import apply_filters
         from methylfill.stages.load import load
 
@@ -68,7 +70,10 @@ class Job:
             refuse_batch_filters(self[FilterOptions])
         self.dataset = load(self.inputs, self[ReadOptions], self[GenomeOptions], self.sheet, on_read)
         self.listed = dict(zip(self.dataset.samples["sample_id"], listed, strict=self.each_alone))
-        if FilterOptions in self.stage.options:
+        filters = FilterOptions in self.stage.options and self[FilterOptions] != FilterOptions()
+        if filters or not self.keeps_denoised:
+            self.dataset = as_sequenced(self.dataset)
+        if filters:
             self.dataset = apply_filters(self.dataset, self[FilterOptions])
         return self.dataset
 

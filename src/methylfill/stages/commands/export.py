@@ -17,6 +17,7 @@ def _work(job: Job) -> None:
         job.load_as_filled()
         job.bridge()
     else:
+        job.keeps_denoised = True
         job.load()
     job.keep(LAYER, partial(write, job.dataset, layer=export.layer, scale=export.scale))
 
