@@ -75,7 +75,7 @@ def run(
     tsv: bool = True,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     denoise: bool = False,
     self_check: bool = True,
@@ -163,7 +163,7 @@ def run(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     denoise
@@ -225,7 +225,7 @@ def run(
     trait
         The column of the sample sheet to test each CpG against: numbers or levels.
     covariates
-        Columns of the sample sheet to adjust for, comma-separated.
+        Columns of the sample sheet to adjust for, comma-separated. 'cells' adds the estimated cell fractions.
     scale
         Test betas, or M-values.
     baseline
@@ -233,8 +233,8 @@ def run(
     categorical
         Columns whose numbers name levels, such as study sites, comma-separated.
     person
-        The column that says which samples are of one person, or none. Default: any column named like person,
-        subject, donor or pair.
+        The column that says which samples are of one person, or 'none' to take every sample as independent.
+        Default: any column named like person, subject, donor or pair, and the duplicates that QC finds.
     adjust_platform
         Adjust for the platform, as for a covariate.
     clocks
@@ -371,7 +371,7 @@ def impute(
     output: File | None = None,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     denoise: bool = False,
     self_check: bool = True,
@@ -442,7 +442,7 @@ def impute(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     denoise
@@ -574,7 +574,7 @@ def sporadic(
     output: File | None = None,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     self_check: bool = True,
     seed: int = 0,
@@ -637,7 +637,7 @@ def sporadic(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     self_check
@@ -751,7 +751,7 @@ def morel(
     output: File | None = None,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'morel-rf',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     self_check: bool = True,
     seed: int = 0,
@@ -820,7 +820,7 @@ def morel(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     self_check
@@ -946,7 +946,7 @@ def osmi(
     output: File | None = None,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'osmi',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     denoise: bool = False,
     self_check: bool = True,
@@ -1017,7 +1017,7 @@ def osmi(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     denoise
@@ -1263,6 +1263,7 @@ def associate(
     categorical: Text | None = None,
     person: Text | None = None,
     adjust_platform: bool = True,
+    cell_reference: Text = 'auto',
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -1301,7 +1302,7 @@ def associate(
     trait
         The column of the sample sheet to test each CpG against: numbers or levels.
     covariates
-        Columns of the sample sheet to adjust for, comma-separated.
+        Columns of the sample sheet to adjust for, comma-separated. 'cells' adds the estimated cell fractions.
     scale
         Test betas, or M-values.
     baseline
@@ -1309,10 +1310,13 @@ def associate(
     categorical
         Columns whose numbers name levels, such as study sites, comma-separated.
     person
-        The column that says which samples are of one person, or none. Default: any column named like person,
-        subject, donor or pair.
+        The column that says which samples are of one person, or 'none' to take every sample as independent.
+        Default: any column named like person, subject, donor or pair, and the duplicates that QC finds.
     adjust_platform
         Adjust for the platform, as for a covariate.
+    cell_reference
+        The cell types to estimate: 'auto' for six types in the samples that are blood, 'blood6' or 'blood12' in
+        every sample, 'none', or a table with a row per marker CpG and a column of betas per cell type.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -1391,8 +1395,7 @@ def clocks(
     cell_reference: Text = 'auto',
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
-    denoise: bool = False,
+    reference: Text = 'atlas',
     seed: int = 0,
     ignore_strand: bool = False,
     fill_value: float = 0.5,
@@ -1481,9 +1484,7 @@ def clocks(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
-    denoise
-        Sequencing: replace measured values by their best estimates too, marked as such.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     seed
         Seed of every random choice.
     ignore_strand
@@ -1917,7 +1918,7 @@ def evaluate(
     max_cells: int = 2000000,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     denoise: bool = False,
     seed: int = 0,
     ignore_strand: bool = False,
@@ -2012,7 +2013,7 @@ def evaluate(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     denoise
         Sequencing: replace measured values by their best estimates too, marked as such.
     seed
@@ -2656,7 +2657,7 @@ def shard_split(
     shards: int,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     denoise: bool = False,
     self_check: bool = True,
@@ -2704,7 +2705,7 @@ def shard_split(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     denoise
@@ -2805,7 +2806,7 @@ def shard_gather(
     parts: File,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
-    reference: Text = 'blood',
+    reference: Text = 'atlas',
     max_error: float | None = None,
     denoise: bool = False,
     self_check: bool = True,
@@ -2853,7 +2854,7 @@ def shard_gather(
         Another method for the sporadic gaps: those at CpGs that the sample's own platform has. Default: --method,
         or buck before a MOREL method.
     reference
-        For CpGs that no sample has: a panel or matrix file, 'blood' or 'none'.
+        For CpGs that no sample has: 'atlas', a panel or matrix file to join it, 'blood' or 'none'.
     max_error
         Leave a cell empty if its standard error is larger.
     denoise

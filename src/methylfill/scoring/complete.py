@@ -34,7 +34,7 @@ class Filler:
     keep_model: Callable[[SavedModel], None] | None = None
 
     def by_chosen_method(self, dataset: Dataset, kinds: list[Source]) -> Dataset:
-        options = replace(self.options, max_error=None)
+        options = replace(self.options, max_error=None, denoise=False)
         return fill(dataset, options, kinds, reference=self.reference, model=self.model, keep_model=self.keep_model)
 
     def by_boost(self, dataset: Dataset, kinds: list[Source], brief: Sequence[Source]) -> Dataset:

@@ -1,19 +1,14 @@
 """`annotation fetch`: put in one folder all that later runs will look up."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-
-import numpy as np
-import polars as pl
 
 from methylfill.annotation.annotate import annotate
 from methylfill.annotation.manifests import find_manifests
 from methylfill.annotation.options import GenomeOptions
 from methylfill.annotation.renames import NEWER, OLDER
 from methylfill.annotation.store import Preparing, Store
-from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.name_matching import on_probes
 from methylfill.core.platforms import PLATFORMS, Platform, platform_named
@@ -26,6 +21,7 @@ from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
 from methylfill.scoring.selection import worth_downloading
 from methylfill.scoring.subjects import evident_species
+from methylfill.stages.alone import without_values
 from methylfill.stages.filling import download_profile
 from methylfill.stages.load import assemble
 from methylfill.stages.scoring import download_weights
@@ -52,7 +48,7 @@ def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, gen
     wants_atlas = HUMAN in species
     if inputs:
         read = read_inputs(inputs, reading, partial(find_manifests, options))
-        parts = [_without_values(part, number) for number, part in enumerate(read)]
+        parts = [without_values(part, str(number)) for number, part in enumerate(read)]
         dataset = annotate(assemble(parts, ReadOptions(), options), options)
         resources = worth_downloading(dataset, _clocks_for({evident_species(dataset)}), ClockOptions())
         wants_atlas |= evident_species(dataset) != MOUSE and bool(on_probes(dataset.cpgs).any())
@@ -78,17 +74,3 @@ def _fetch_platform(platform: Platform, store: Store, build: str | None, require
             )
     store.addresses(platform)
     store.islands(build)
-
-
-def _without_values(part: Dataset, number: int) -> Dataset:
-    """Only the ids decide what is looked up, so one empty sample stands for all."""
-    betas = np.full((1, part.shape[1]), np.nan, np.float32)
-    return replace(
-        part,
-        betas=betas,
-        samples=pl.DataFrame({"sample_id": [str(number)]}),
-        source=None,
-        error=None,
-        depth=None,
-        methylated=None,
-    )
