@@ -140,6 +140,12 @@ def test_duplicates_and_visits_on_one_platform():
     assert "P5 with P5b." in found["duplicate-samples"]["message"]
 
 
+def test_many_visits_of_a_few_people_are_confirmed():
+    table = old(pd.concat([people(5).add_suffix(f"_{visit}") for visit in range(8)], axis=1))
+    sheet = pd.DataFrame({"sample_id": table.columns, "person": list(range(5)) * 8})
+    assert identity_table(bridged(table, sheet=sheet))["same_person"].to_list() == [True] * 5 * 28
+
+
 def test_a_pair_column_bridges_unless_the_ages_say_that_it_is_two_visits():
     _, first, second = study()
     second = second.add_suffix("b")

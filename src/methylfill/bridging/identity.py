@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from methylfill.bridging.people import Claim
-from methylfill.core.grid import Floats, Ints, spans
+from methylfill.core.grid import Floats, Ints, Mask, spans
 from methylfill.core.numerics import leading_subspace, mean_of, zeroed
 
 FEWEST_SNPS, FEWEST_CPGS, MOST_CPGS = 20, 200, 500
@@ -37,6 +37,7 @@ class Fingerprints:
     snps: Floats  # samples × SNP probes
     deviations: Floats  # samples × CpGs, from the platform's mean; NaN where not measured.
     profiles: Floats  # samples × the most personal CpGs, each row of length 1.
+    plain_profiles: Floats  # The same with the principal components left in: one person's many samples make one too.
 
     @classmethod
     def of(cls, snps: Floats, betas: Floats, platforms: Ints) -> Self:
@@ -45,17 +46,13 @@ class Fingerprints:
         for platform in np.flatnonzero(np.bincount(platforms) > 1):
             deviations[platforms == platform] -= mean_of(deviations[platforms == platform])
         if betas.shape[1] < FEWEST_CPGS:
-            return cls(snps, deviations, betas[:, :0])
-        residuals = zeroed(deviations)[0]
+            return cls(snps, deviations, betas[:, :0], betas[:, :0])
+        residuals, known = zeroed(deviations)
+        plain = _profiles(residuals, known)
         if rank := min(MOST_COMPONENTS, len(betas) // SAMPLES_PER_COMPONENT):
             basis = leading_subspace(lambda x: residuals @ (residuals.T @ x), len(betas), rank, np.float32, 6)
             residuals -= basis @ (basis.T @ residuals)
-        kept = min(MOST_CPGS, max(100, betas.shape[1] // 10))
-        variances = np.einsum("ij,ij->j", residuals, residuals)
-        personal = np.argsort(-variances, kind="stable")[:kept]
-        profiles = residuals[:, personal] * ~np.isnan(betas[:, personal])
-        lengths = np.linalg.norm(profiles, axis=1, keepdims=True)
-        return cls(snps, deviations, profiles / np.maximum(lengths, np.float32(1e-6)))
+        return cls(snps, deviations, _profiles(residuals, known), plain)
 
     def by_snps(self, first: int, second: int) -> Verdict | None:
         distances = np.abs(self.snps[first] - self.snps[second])
@@ -70,12 +67,29 @@ class Fingerprints:
         both = self.profiles[[first, second]]
         if len(self.profiles) < 4 or np.count_nonzero(both[0] * both[1]) < FEWEST_CPGS // 4:
             return None
-        others = np.delete(both @ self.profiles.T, [first, second], axis=1)
-        centre = np.median(others)
-        # Among a few samples, centring alone makes correlations large and negative.
-        spread = np.clip(1.4826 * np.median(np.abs(others - centre)), 0.04, 0.15)
-        correlation = float(both[0] @ both[1])
-        return correlation, float((correlation - max(centre, 0)) / spread)
+        # Among a few samples, centring alone makes correlations large and negative, so their spread is capped.
+        views = (self.profiles, 0.15), (self.plain_profiles, 1.0)
+        return max(
+            (_standing(profiles, first, second, widest) for profiles, widest in views), key=lambda found: found[1]
+        )
+
+
+def _profiles(residuals: Floats, known: Mask) -> Floats:
+    kept = min(MOST_CPGS, max(100, residuals.shape[1] // 10))
+    variances = np.einsum("ij,ij->j", residuals, residuals)
+    personal = np.argsort(-variances, kind="stable")[:kept]
+    profiles = residuals[:, personal] * known[:, personal]
+    lengths = np.linalg.norm(profiles, axis=1, keepdims=True)
+    return np.asarray(profiles / np.maximum(lengths, np.float32(1e-6)))
+
+
+def _standing(profiles: Floats, first: int, second: int, widest: float) -> tuple[float, float]:
+    correlations = profiles[[first, second]] @ profiles.T
+    others = np.delete(correlations, [first, second], axis=1)
+    centre = float(np.median(others))
+    deviation = float(np.median(np.abs(others - centre)))
+    spread, correlation = min(max(1.4826 * deviation, 0.04), widest), float(correlations[0, second])
+    return correlation, (correlation - max(centre, 0)) / spread
 
 
 def check_claims(prints: Fingerprints, claims: Sequence[Claim], platforms: Ints) -> list[Verdict]:
@@ -115,9 +129,8 @@ def find_duplicates(prints: Fingerprints) -> list[Verdict]:
     """Every two samples that are plainly of one person."""
     if len(prints.snps) > MOST_COMPARED:
         return []
-    found = {
-        (each.first, each.second): each for each in _by_cpgs(prints) if prints.by_snps(each.first, each.second) is None
-    }
+    alike = _by_cpgs(prints)
+    found = {(each.first, each.second): each for each in alike if prints.by_snps(each.first, each.second) is None}
     return sorted([*_by_genotypes(prints), *found.values()], key=lambda each: (each.first, each.second))
 
 

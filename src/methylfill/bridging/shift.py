@@ -45,7 +45,7 @@ def _verdict(differences: Doubles, variances: Doubles, statistics: Doubles, obse
     p_value = (1 + np.count_nonzero(statistics >= observed * (1 - 1e-6))) / (1 + len(statistics))
     extreme = observed >= statistics.max() * (1 - 1e-6)
     found = size >= NEGLIGIBLE and (p_value <= SIGNIFICANT or (extreme and excess > PLAIN_EXCESS))
-    return Shift(float(differences.mean()), size, p_value, bool(found))
+    return Shift(float(differences.mean()), size, float(p_value), bool(found))
 
 
 def between_groups(betas: Floats, rows: Ints, baseline: Ints, ages: Doubles | None) -> Shift | None:

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 
 from methylfill.annotation.options import GenomeOptions
 from methylfill.bridging.options import BridgeOptions
+from methylfill.core.record import BRIDGE_CODES
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
@@ -47,6 +48,8 @@ def _work(job: Job) -> None:
     check_cell_reference(job)
     job.load_annotated()
     scored = _score(job)
+    notes = (notice for notice in job.dataset.record.get("notices", []) if notice["level"] == "info")
+    job.say(*(notice["message"] for notice in notes if notice["code"] in BRIDGE_CODES))
     if scored.table["n_imputed"].sum():
         job.say(f"Reference for filling: {scored.dataset.record['scoring']['reference']}.")
     if STUDY.option in job.places:
