@@ -97,6 +97,15 @@ def test_retries_end_and_a_missing_file_gets_none(mirror, waits):
     assert waits == [1, 3, 9]
 
 
+def test_clocks_go_on_when_the_islands_cannot_be_had(tmp_path):
+    (tmp_path / "zhou").symlink_to(shared("data/annotation/zhou"))
+    sample = shared("data/native/horvath_single_sample_27k.csv")
+    done = methylfill("clocks", sample, "--clocks", "horvath2013", "--mirror", tmp_path, "-o", tmp_path / "clocks.tsv")
+    assert "CpG islands are not used" in done.stderr
+    assert pl.read_csv(tmp_path / "clocks.tsv", separator="\t")["score"].item() == pytest.approx(60.28, abs=0.5)
+    assert methylfill("impute", sample, "--mirror", tmp_path, "-o", tmp_path / "x.h5ad", check=False).returncode == 1
+
+
 def saliva():
     name = "GoldenStandard_Saliva_Adults_Mean_v3.Rds"
     checksum = describe(shared(f"data/annotation/resources/{name}"))["sha256"]

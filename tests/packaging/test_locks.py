@@ -38,7 +38,7 @@ def test_a_lock_satisfies_pyproject(lock):
 def test_the_lowest_lock_has_the_oldest_version_that_each_library_may_have():
     pinned = dict(pins("lowest"))
     for needed in map(Requirement, IMAGE):
-        (bound,) = needed.specifier
+        (bound,) = (limit for limit in needed.specifier if limit.operator == ">=")
         assert Version(pinned[canonicalize_name(needed.name)]) == Version(bound.version), f"Run `make lock`: {needed}"
 
 

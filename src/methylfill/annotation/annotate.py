@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from methylfill.annotation.builds import check_fit, one_build
+from methylfill.annotation.download import DownloadError
 from methylfill.annotation.islands import IslandIndex, read_islands
 from methylfill.annotation.lookup import combine, look_up, published
 from methylfill.annotation.matching import match_sites
@@ -42,6 +43,7 @@ class Draft:
     build: str | None
     strand: str | None = None
     files: tuple[FileRecord, ...] = ()
+    islands_fault: str = ""  # Why their download failed.
 
     def using(self, places: pl.DataFrame, files: list[FileRecord]) -> Self:
         return replace(self, places=places, files=(*self.files, *(file for file in files if file not in self.files)))
@@ -72,7 +74,10 @@ def annotate(dataset: Dataset, options: GenomeOptions) -> Dataset:
     cpgs = pl.DataFrame([cpgs["probe_id"], *places, *cpgs.drop("probe_id", *PLACE, strict=False).get_columns()])
     placed = cpgs["pos"].count() if has(cpgs, "pos") else 0
     record: AnnotationRecord = {"files": list(draft.files), "strand": draft.strand, "placed": placed}
-    return _with_notices(replace(dataset, cpgs=cpgs).with_record(annotation=record, genome=draft.build))
+    dataset = _with_notices(replace(dataset, cpgs=cpgs).with_record(annotation=record, genome=draft.build))
+    if draft.islands_fault:
+        return dataset.with_notice("no-islands", f"CpG islands are not used. {draft.islands_fault}")
+    return dataset
 
 
 def locate(ids: pl.Series, dataset: Dataset, options: GenomeOptions) -> pl.DataFrame:
@@ -158,7 +163,12 @@ def _with_islands(draft: Draft, options: GenomeOptions, is_published: bool) -> D
     complete = has(places, "relation") and places["relation"].count() >= places["pos"].count()
     may_look_up = not options.annotation and (is_published or draft.has_sites or options.genome)
     if not islands and draft.build and may_look_up and not complete:
-        islands = Store(options).islands(draft.build)
+        try:
+            islands = Store(options).islands(draft.build)
+        except DownloadError as fault:
+            if options.needs_islands:
+                raise
+            return replace(draft, islands_fault=str(fault))
     if not islands:
         return draft
     index, what = IslandIndex(islands, places), f"The islands of {options.islands or draft.build}"

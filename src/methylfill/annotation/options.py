@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from methylfill.core.options import OptionGroup, option
 from methylfill.core.platforms import BUILDS, PLATFORMS, builds_named
@@ -35,7 +36,16 @@ class GenomeOptions(OptionGroup):
     )
     offline: bool = option(False, "Never use the network. METHYLFILL_OFFLINE=1 does the same.")
 
+    needs_islands: ClassVar[bool] = True  # Whether a failed download of the islands is an error.
+
     @property
     def build(self) -> str | None:
         """`genome` by its UCSC name."""
         return builds_named(self.genome).pop() if self.genome else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class IslandsOptional(GenomeOptions):
+    """For a stage that fills only a few CpGs on the way to its result."""
+
+    needs_islands: ClassVar[bool] = False

@@ -6,7 +6,7 @@ from dataclasses import Field, dataclass, field, fields
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal
 
-from methylfill.annotation.options import GenomeOptions
+from methylfill.annotation.options import GenomeOptions, IslandsOptional
 from methylfill.core.options import OptionGroup
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.registry import writable
@@ -20,6 +20,7 @@ type Work = Callable[[Job], None]
 
 READING = (ReadOptions, GenomeOptions)
 LOADING = (FilterOptions, *READING)
+LOADING_TO_SCORE = (FilterOptions, ReadOptions, IslandsOptional)
 
 
 @dataclass(frozen=True)

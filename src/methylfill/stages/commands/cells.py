@@ -9,7 +9,7 @@ from methylfill.formats.options import ReadOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.stages.batch import BatchOptions
 from methylfill.stages.job import Job
-from methylfill.stages.stage import LOADING, Output, RunStep, Stage, table_file
+from methylfill.stages.stage import LOADING_TO_SCORE, Output, RunStep, Stage, table_file
 
 if TYPE_CHECKING:
     import polars as pl
@@ -101,7 +101,7 @@ STAGE = Stage(
     summary="Estimate the fractions of blood cell types, or of the cell types in your own reference.",
     order=20,
     work=_work,
-    options=(CellOptions, BatchOptions, *LOADING),
+    options=(CellOptions, BatchOptions, *LOADING_TO_SCORE),
     destinations=(table_file(CELLS),),
     in_run=RunStep(_step, (CellOptions,), check_cell_reference, optional=True),
     returns=CELLS,

@@ -10,7 +10,7 @@ from methylfill.scoring.registry import CLOCKS
 from methylfill.stages.batch import BatchOptions
 from methylfill.stages.commands.cells import CellOptions, check_cell_reference
 from methylfill.stages.job import Job
-from methylfill.stages.stage import LOADING, Listing, Output, RunStep, Stage, table_file
+from methylfill.stages.stage import LOADING_TO_SCORE, Listing, Output, RunStep, Stage, table_file
 from methylfill.stages.study import STUDY, keep_study_tables
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ STAGE = Stage(
     summary="Score epigenetic clocks, filling the CpGs that they lack.",
     order=30,
     work=_work,
-    options=(ClockOptions, CellOptions, FillOptions, BatchOptions, BridgeOptions, *LOADING),
+    options=(ClockOptions, CellOptions, FillOptions, BatchOptions, BridgeOptions, *LOADING_TO_SCORE),
     destinations=(table_file(SCORES), STUDY),
     unused=("max_error", "self_check", "denoise"),
     rare=METHOD_SETTINGS,
