@@ -68,7 +68,15 @@ class RowWriter:
     def _table(self, entry: ClockEntry, rows: slice, **columns: object) -> pl.DataFrame:
         columns |= {"sample": self._numbers[rows], "clock": entry.name, "unit": entry.unit}
         columns |= {"published_error": entry.error, "tissue": self._subjects.tissue[rows].tolist()}
-        return pl.DataFrame({name: columns.get(name) for name in ROW_SCHEMA}, ROW_SCHEMA, nan_to_null=True)
+        # Polars takes milliseconds to spread a single value over a column.
+        samples = len(self._numbers[rows])
+        whole = {name: columns.get(name) for name in ROW_SCHEMA}
+        whole = {
+            name: part if isinstance(part, list | np.ndarray) else [part] * samples for name, part in whole.items()
+        }
+        return pl.DataFrame(
+            [pl.Series(name, whole[name], dtype, nan_to_null=True) for name, dtype in ROW_SCHEMA.items()]
+        )
 
     def _reasons(
         self, placed: Placed, rows: slice, measured: np.ndarray, rescalings: Rescalings, covariates: Covariates
