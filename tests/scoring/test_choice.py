@@ -13,7 +13,7 @@ from methylfill.data.bundled import bundled
 from methylfill.formats.options import ReadOptions
 from methylfill.scoring.tissue_calls import call_tissues
 from methylfill.scoring.tissues import tissue_named
-from methylfill.stages.filling import OFFLINE
+from methylfill.stages.filling import OFFLINE, load_reference
 from methylfill.stages.load import load
 
 
@@ -48,6 +48,12 @@ def test_a_sheets_words_name_a_tissue(text, tissue):
 def test_real_arrays_show_whether_they_are_blood(cohort, tissue):
     calls = call_tissues(load([shared(f"data/cohorts/{cohort}.parquet")], ReadOptions(), OFFLINE))
     assert set(calls.tissues) == {tissue}
+
+
+def test_the_atlas_names_a_liver_but_no_tissue_that_it_lacks():
+    for cohort, tissue in (("liver_epic", "liver"), ("placenta", "other")):
+        dataset = load([shared(f"data/cohorts/{cohort}.parquet")], ReadOptions(), OFFLINE)
+        assert set(call_tissues(dataset, load_reference("atlas")).tissues) == {tissue}
 
 
 def test_each_sample_gets_the_clocks_of_its_tissue():

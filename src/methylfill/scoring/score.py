@@ -20,6 +20,7 @@ from methylfill.core.mixture import complete_profiles, fit_completion
 from methylfill.core.numerics import Doubles
 from methylfill.core.parallel import thread_map
 from methylfill.core.probes import layers_of
+from methylfill.core.record import Record
 from methylfill.scoring.cells import ClockCells
 from methylfill.scoring.clock import Covariates, Preparation
 from methylfill.scoring.complete import Filler
@@ -157,8 +158,11 @@ class _Scorer:
                 yield from tables
 
     def _profiles(self, placed: Placed) -> Floats:
-        cpgs = placed.clock.cpgs.to_frame("probe_id")
-        empty = Dataset(np.full((1, cpgs.height), np.nan, np.float32), self.dataset.samples[:1], cpgs)
+        # Sequenced sites keep their own names too, by which a panel of sequencing data knows them.
+        own = self.dataset.cpgs["probe_id"].gather(pl.Series(placed.columns).replace(-1, None))
+        cpgs = pl.DataFrame({"probe_id": own.fill_null(placed.clock.cpgs), "probe": placed.clock.cpgs})
+        record = Record(genome=self.dataset.record.get("genome"))
+        empty = Dataset(np.full((1, cpgs.height), np.nan, np.float32), self.dataset.samples[:1], cpgs, record=record)
         panel = self.filler.reference and self.filler.reference.panel_for(empty)
         if panel is None or not panel.tissues:
             return panel.donors if panel else np.asarray(empty.betas)

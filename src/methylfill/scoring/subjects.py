@@ -11,6 +11,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.errors import MethylfillError
 from methylfill.core.grid import Mask
 from methylfill.core.numerics import Doubles
+from methylfill.core.panel import Reference
 from methylfill.core.sex import FEMALE, MALE, sample_sex
 from methylfill.core.sites import Sites
 from methylfill.data.bundled import bundled
@@ -46,7 +47,9 @@ class Subjects:
     failure: np.ndarray  # Why it gets no score at all.
 
     @classmethod
-    def of(cls, dataset: Dataset, options: ClockOptions, quality: Quality | None = None) -> Self:
+    def of(
+        cls, dataset: Dataset, options: ClockOptions, quality: Quality | None = None, reference: Reference | None = None
+    ) -> Self:
         species = stated_species(dataset, options)
         species[np.equal(species, None)] = evident_species(dataset)  # type: ignore[call-overload]
         stated, age = _column(dataset, TISSUE_COLUMNS, options.tissue), _ages(dataset)
@@ -54,7 +57,7 @@ class Subjects:
         slack = np.zeros(len(age))
         human = np.isin(species, [HUMAN, None])  # type: ignore[list-item]
         if human.any() and (not tissue.all() or (options.keyword == "auto" and np.isnan(age).any())):
-            calls = call_tissues(dataset)
+            calls = call_tissues(dataset, reference)
             for sample in np.flatnonzero(human & ~tissue.astype(bool)):
                 tissue[sample] = calls.tissues[sample]
             slack[np.isnan(age)] = AGE_SLACK

@@ -7,13 +7,15 @@ import polars as pl
 
 from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Floats
+from methylfill.core.mixture import tissue_shares
 from methylfill.core.name_matching import match, match_probes, on_probes
 from methylfill.core.numerics import Doubles
+from methylfill.core.panel import Panel, Reference
 from methylfill.data.bundled import bundled
 from methylfill.scoring.entry import Supplies
 from methylfill.scoring.gather import gather
 from methylfill.scoring.registry import CLOCKS
-from methylfill.scoring.tissues import BLOOD, CORD_BLOOD, OTHER
+from methylfill.scoring.tissues import BLOOD, CORD_BLOOD, OTHER, tissue_named
 
 MOST_CPGS = 12_000
 FEWEST_READS = 15
@@ -23,6 +25,8 @@ FIXED, SWITCHED = 0.15, 0.3
 MOST_IN_BLOOD, LEAST_ELSEWHERE = 0.012, 0.02
 FEWEST_FOR_BLOOD, FEWEST_AGAINST = 150, 1000  # A few hundred CpGs may have been picked for varying.
 LEAST_CORRELATION = 0.3  # With blood. Every tissue has more, so a sample with less is noise, and shows no tissue.
+# A tissue of the atlas is named if it makes up this much of the sample, and the mixture fits this well.
+LEAST_SHARE, MOST_RMSE = 0.6, 0.1
 AGE_CLOCK, AGE_COVERAGE, NEWBORN = "horvath2013", 0.7, 2.0
 
 
@@ -32,7 +36,7 @@ class TissueCalls:
     ages: Doubles  # Rough, in years; NaN where unknown.
 
 
-def call_tissues(dataset: Dataset) -> TissueCalls:
+def call_tissues(dataset: Dataset, reference: Reference | None = None) -> TissueCalls:
     clock, blood = CLOCKS[AGE_CLOCK].build(Supplies(AGE_CLOCK)), bundled("blood")
     probes = np.flatnonzero(on_probes(dataset.cpgs))
     on_clock, _ = match_probes(dataset.cpgs, clock.cpgs)
@@ -50,15 +54,29 @@ def call_tissues(dataset: Dataset) -> TissueCalls:
         depth = np.asarray(part.depth)
         measured = np.where((depth > 0) & (depth < FEWEST_READS), np.float32(np.nan), measured)
     ours, theirs = match_probes(part.cpgs, blood["probe_id"])
-    reference = blood["beta"].to_numpy()[theirs]
-    tissues = [_against_blood(row[ours], reference) for row in measured]
-    return TissueCalls(
-        [
-            CORD_BLOOD if tissue == BLOOD and age < NEWBORN else tissue
-            for tissue, age in zip(tissues, ages, strict=True)
-        ],
-        ages,
-    )
+    levels = blood["beta"].to_numpy()[theirs]
+    tissues = [_against_blood(row[ours], levels) for row in measured]
+    tissues = [CORD_BLOOD if each == BLOOD and age < NEWBORN else each for each, age in zip(tissues, ages, strict=True)]
+    # Fetal liver makes blood, and passes for that of a newborn.
+    unsettled = [sample for sample, tissue in enumerate(tissues) if tissue != BLOOD]
+    if unsettled and reference and len(ours) >= FEWEST_AGAINST and (panel := reference.panel_for(part)):
+        for sample, found in zip(unsettled, _in_atlas(measured[unsettled], panel), strict=True):
+            tissues[sample] = found or tissues[sample]
+    return TissueCalls(tissues, ages)
+
+
+def _in_atlas(values: Floats, panel: Panel) -> list[str | None]:
+    """Saliva is mostly blood cells, so neither is named from the mixture."""
+    names = [tissue_named(name) for name in panel.tissues]
+    found: list[str | None] = [None] * len(values)
+    if candidates := set(names) - {BLOOD, "saliva", None}:
+        shares, rmse = tissue_shares(values, panel.profiles)
+        fitting = (rmse <= MOST_RMSE) & (np.isfinite(values).sum(axis=1) >= FEWEST_AGAINST)
+        for tissue in candidates:
+            share = shares[:, [name == tissue for name in names]].sum(axis=1)
+            for sample in np.flatnonzero(fitting & (share >= LEAST_SHARE)):
+                found[sample] = tissue
+    return found
 
 
 def profile_at(probes: pl.Series, profile: pl.DataFrame) -> Floats:

@@ -54,7 +54,7 @@ def score_dataset(
     if options.keyword == "none" and not own:
         subjects, entries = None, []
     else:
-        subjects = Subjects.of(dataset, options, quality or check_quality(dataset))
+        subjects = Subjects.of(dataset, options, quality or check_quality(dataset), filler.reference)
         entries = candidates(options, subjects)
     if own:
         own.check_against(dataset.cpgs)
