@@ -37,7 +37,8 @@ def write_manifests(folder: Path, probes: pl.DataFrame, samples: list[str]) -> N
     illumina = probes.select(
         IlmnID="probe_id", Name="probe_id", AddressA_ID="U", AddressB_ID="M", Infinium_Design_Type=kind,
         Color_Channel=colour.replace_strict({"G": "Grn", "R": "Red"}, default=None), Genome_Build=37, CHR=1,
-        MAPINFO=pl.int_range(pl.len()) * 50, Strand=pl.lit("F"),
+        MAPINFO=pl.int_range(pl.len()) * 50, Strand=pl.lit("F"), OLD_Genome_Build=36, OLD_CHR=1, OLD_MAPINFO=1,
+        OLD_Strand=pl.lit("F"),
     )  # fmt: skip
     first = 10_000_000 + probes.height + probes["M"].count()
     controls = (

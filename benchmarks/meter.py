@@ -17,10 +17,13 @@ TOOLS = Path(__file__).resolve().parent.parent / ".tools"
 PEERS = {
     "cpgtools": ["cpgtools==3.0.2", "EpigeneticPacemaker"],
     "biolearn": ["biolearn==0.9.1", "pandas<3", "torch", "seaborn"],
-    "mepylome": ["mepylome==0.13.2", "numba>=0.63"],
-    "pylluminator": ["pylluminator==2.2", "pyarrow"],
-    "methylprep": ["methylprep==1.7.1", "pandas<2", "numpy<2", "setuptools"],  # These need Python 3.11.
+    "mepylome": ["pandas", "pyranges1", "dash", "psutil", "scikit-learn", "tqdm", "toml", "xxhash", "numba"],
+    "pylluminator": ["pandas", "pyranges1", "statsmodels", "pyarrow"],
+    "methylprep": ["methylprep==1.7.1", "pandas<2", "numpy<2", "setuptools"],
 }
+# These declare much that reading IDATs does not use, and that would have to be compiled.
+WITHOUT_DEPENDENCIES = {"mepylome": "mepylome==0.13.2", "pylluminator": "pylluminator==2.2"}
+OLDER_PYTHON = {"methylprep": "python3.11"}
 USAGE_COLUMNS = ("outcome", "seconds", "cpu_seconds", "peak_mb", "disk_mb")
 DISK_INTERVAL = 0.2
 
@@ -95,8 +98,11 @@ def peer(package: str, program: str) -> str:
     """The path of a program in the package's own environment."""
     environment = TOOLS / f"peer-{package}"
     if not any(environment.glob(f"lib/*/site-packages/{package}-*.dist-info")):
-        subprocess.run([sys.executable, "-m", "venv", "--clear", environment], check=True)
-        subprocess.run([environment / "bin" / "python", "-m", "pip", "install", "--quiet", *PEERS[package]], check=True)
+        subprocess.run([OLDER_PYTHON.get(package, sys.executable), "-m", "venv", "--clear", environment], check=True)
+        install = [str(environment / "bin" / "python"), "-m", "pip", "install", "--quiet"]
+        subprocess.run([*install, *PEERS[package]], check=True)
+        if package in WITHOUT_DEPENDENCIES:
+            subprocess.run([*install, "--no-deps", WITHOUT_DEPENDENCIES[package]], check=True)
     return str(environment / "bin" / program)
 
 

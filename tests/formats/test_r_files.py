@@ -23,7 +23,7 @@ from methylfill.formats.r import parser
 from methylfill.formats.read import read_inputs
 from methylfill.formats.writing.write import write
 
-pytestmark = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")]
 
 IDS, NAMES = ["cg00000029", "cg00000108", "cg00000109"], ["007", "Zoë"]
 BETAS = [[0.125, np.nan, 0.5], [0.25, 0.75, 0.875]]
@@ -44,6 +44,9 @@ saveRDS(SummarizedExperiment(list(betas), colData = pheno), "sheet-plain.rds", c
 ranges <- GRanges("chr1", IRanges(c(10, 20, 30), width = 2)); failed <- replace(betas, 2, 0.9)
 both <- list(cn = betas * 9, Beta = failed, detP = 0.5 * is.na(betas))
 saveRDS(SummarizedExperiment(both, rowRanges = setNames(ranges, ids), colData = pheno), "sheet-ranged.rds")
+old <- SummarizedExperiment(list(betas), colData = pheno)
+attr(old, "assays") <- SummarizedExperiment:::.ShallowSimpleListAssays0(data = SimpleList(betas))
+saveRDS(old, "sheet-old.rds")
 setClass("RatioSet", contains = "SummarizedExperiment")
 logits <- SummarizedExperiment(list(M = log2(betas / (1 - betas)), CN = betas), colData = pheno)
 saveRDS(new("RatioSet", logits), "sheet-ratios.rds")
@@ -101,7 +104,9 @@ def test_matrices_and_data_frames(read, saved, name):
     assert_is_the_matrix(read((saved / f"{name}.rds").read_bytes()))
 
 
-@pytest.mark.parametrize("name", ["plain.rds", "ranged.rds", "ratios.rds", "eset.rds", "workspace.RData", "list.rds"])
+@pytest.mark.parametrize(
+    "name", ["plain.rds", "old.rds", "ranged.rds", "ratios.rds", "eset.rds", "workspace.RData", "list.rds"]
+)
 def test_containers_bring_their_sample_tables_and_run_nothing(read, saved, name, monkeypatch):
     monkeypatch.chdir(saved)
     dataset = read(saved / f"sheet-{name}")

@@ -45,7 +45,7 @@ def _walk(folder: Path, unopened: list[Path]) -> Iterator[Path]:
     def fail(fault: OSError) -> None:
         raise MethylfillError(f"{fault.filename}: cannot be read: {fault.strerror}. Check its permissions.")
 
-    seen = set()
+    seen: set[str] = set()
     for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
         is_task = ".command.run" in names and bool(seen)  # Nextflow's work folder has copies of inputs and results.
         if is_task or (real := os.path.realpath(parent)) in seen:
@@ -109,7 +109,7 @@ def _is_option(path: Path, options: ReadOptions) -> bool:
 def _choose(paths: list[Path], names: Mapping[Path, str], options: ReadOptions) -> list[DataFile]:
     """Files that are each a dataset keep their order, and those of a format that reads several at once follow."""
     found: dict[Format, list[DataFile]] = defaultdict(list)
-    alone = []
+    alone: list[DataFile] = []
     for path in paths:
         file = DataFile(path, names.get(path.absolute()))
         if known := _format_if_data(file, options):

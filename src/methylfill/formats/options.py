@@ -48,8 +48,8 @@ class ReadOptions(OptionGroup):
     min_depth: int = option(5, "Sequencing: a site with fewer reads, on both strands together, is missing.", minimum=1)
     coordinates: str = option(
         "auto",
-        "Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's "
-        "merged CpGs are one-based.",
+        "Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark "
+        "with --zero_based are zero-based; Bismark's merged CpGs are one-based.",
         choices=("auto", "zero-based", "one-based"),
     )
     fasta: Path | None = option(

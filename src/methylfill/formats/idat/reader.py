@@ -90,7 +90,7 @@ def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
     pairs, by_size = _pairs(files), defaultdict(list)
     for pair in pairs:
         by_size[count_addresses(pair.green)].append(pair)
-    arrays = {}
+    arrays: dict[Pair, Array] = {}
     for alike in by_size.values():
         design, addresses = _design(alike, reading)
         arrays |= {

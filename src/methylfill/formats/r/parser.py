@@ -151,6 +151,7 @@ class _Parser(ParserXDR):  # type: ignore[misc]
                     self.parse_string(span.stop - span.start)
                 self._unread.append(0)
             self._unread.append(256 * rest + STAND_INS.get(kind, kind))
+            info_int = shared_calls = None  # Or rdata would read a function in bytecode as part of that bytecode.
         return super().parse_R_object(references, shared_calls, info_int)
 
     def _parse_bytecode(self, references: Any, shared_calls: Any = None) -> Any:

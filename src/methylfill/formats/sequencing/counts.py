@@ -35,7 +35,7 @@ def of_both(columns: CallColumns) -> Counts:
 
 def of_each_sample(columns: CallColumns) -> Counts:
     """methylKit's coverage, numCs and numTs. The coverage counts other bases too, and `unite` may leave NA."""
-    counts = []
+    counts: Counts = []
     for coverage, cs, ts in zip(*map(columns.each, ("total", "methylated", "unmethylated")), strict=True):
         possible = cs + ts <= coverage + 2  # Each of the three is rounded when coverage is normalised.
         counts.append((cs.fill_null(0), pl.when(coverage.is_null()).then(0).when(possible).then(cs + ts)))
