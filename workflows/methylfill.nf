@@ -13,11 +13,11 @@ workflow METHYLFILL {
 
     main:
     def settings = typedSettings(options)
-    // A mirror in a folder is no use of the network.
+    // A mirror in a folder is no use of the network, so each task reads from it just what it needs.
     def folder_mirror = settings.mirror instanceof Path ? settings.mirror : null
 
-    if (!settings.annotation && !settings.annotation_dir && (!settings.offline || folder_mirror)) {
-        def words = stageWords('annotation fetch', settings.subMap('genome', 'islands', 'target', 'mirror', 'offline'))
+    if (!settings.annotation && !settings.annotation_dir && !settings.offline && !folder_mirror) {
+        def words = stageWords('annotation fetch', settings.subMap('genome', 'islands', 'target', 'mirror'))
         def job = moduleInput([id: 'annotation'], settings.platforms.tokenize(', '), words)
         METHYLFILL_ANNOTATION_FETCH(ch_cohorts.take(1).map { _cohort -> job.take(3) + [job[3] + certificates()] })
         ch_prepared = METHYLFILL_ANNOTATION_FETCH.out.folder.map { _meta, folder -> [annotation_dir: folder, mirror: null] }

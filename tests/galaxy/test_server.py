@@ -167,6 +167,22 @@ def test_the_filled_table_does_not_come_back_as_measured(galaxy, history, tmp_pa
     assert "Filled matrix" in refused["misc_info"]
 
 
+def test_a_collection_of_idats_gives_a_report(galaxy, history, tmp_path):
+    # Galaxy's collection builder cuts the extensions off.
+    idats = {path.name.partition(".")[0]: galaxy.upload(history, path) for path in shared("data/idat").glob("*.idat.gz")}
+    made = galaxy.run("run", history, inputs={"values": [galaxy.collect(history, dict(sorted(idats.items())))]})
+    filled = anndata.read_h5ad(galaxy.download(made["matrix"], tmp_path / "filled.h5ad"))
+    assert list(filled.obs_names) == [f"5318317007_{position}" for position in "ABC"]
+    assert filled.n_vars >= 27_578
+    assert "5318317007_C" in galaxy.download(made["report"], tmp_path / "report.html").read_text()
+
+
+def test_an_r_file_is_imported(galaxy, history, tmp_path):
+    data = {"values": [galaxy.upload(history, shared("data/idat/MsetEx.sub.rda"))]}
+    matrix = galaxy.run("import", history, inputs=data, annotation_dir="none")["matrix"]
+    assert anndata.read_h5ad(galaxy.download(matrix, tmp_path / "minfi.h5ad")).shape == (6, 600)
+
+
 class Visitor:
     """A user at a browser, in a history of their own."""
 

@@ -71,7 +71,8 @@ def test_a_cluster_fills_each_kind_under_apptainer_behind_a_proxy(common, behind
 
 def test_shards_under_podman_behind_a_proxy_give_the_numbers_of_the_host(common, behind_proxy, tmp_path):
     image, (download, network) = built_image(), behind_proxy
-    methylfill("run", *common[1:], "--mirror", shared("data/annotation"), "--offline", "-o", tmp_path / "host")
+    methylfill("annotation", "fetch", "27k", "--mirror", shared("data/annotation"), "--offline", "-o", tmp_path / "27k")
+    methylfill("run", *common[1:], "--annotation-dir", tmp_path / "27k", "--offline", "-o", tmp_path / "host")
     # Podman would otherwise pass the proxy on by itself, which Docker does not.
     site = config(tmp_path, SITE.replace("--pull=never", "--pull=never --network=host --http-proxy=false"))
     common += ["-profile", "podman", *site, *download, "--multiqc", "false", "--shards", 2, "--image", image.name]

@@ -37,7 +37,7 @@ output:
         description: 'The cohort, such as `[id: ''blood'']`.'
     - ${prefix}.tsv.gz.marks.npz:
         type: file
-        description: Which cells of the table were filled. Keep it beside the table.
+        description: The table's filled cells. Keep it beside the table.
   versions:
   - - process:
         type: string

@@ -156,7 +156,7 @@ output:
         description: 'The cohort, such as `[id: ''blood'']`.'
     - betas.tsv.gz.marks.npz:
         type: file
-        description: Which cells of the table were filled. Keep it beside the table.
+        description: The table's filled cells. Keep it beside the table.
   file_list:
   - - meta:
         type: map
