@@ -5,12 +5,13 @@
 
 - A table of beta values with a row for each CpG and a column for each sample, or the other way round: tab- or
   comma-separated, Excel, Parquet or h5ad. An empty cell or ``NA`` is a missing value.
+- IDATs, as one collection with both the ``_Grn`` and the ``_Red`` file of each sample, or as GEO's ``_RAW.tar``.
+- R files (``.rds`` and ``.RData``) that hold a matrix, a SummarizedExperiment or one of minfi's sets.
 - GEO series matrices, GenomeStudio reports and GDC files.
 - Sequencing calls from Bismark, MethylDackel, modkit or methylKit.
 
 Where each file is one sample, put the files in a collection: each sample takes the name of its element. Files from
-different platforms, such as 450K and EPIC, are joined on the CpG. IDAT files must first be turned into beta values,
-with sesame or minfi. Your data do not leave this server.
+different platforms, such as 450K and EPIC, are joined on the CpG. Your data do not leave this server.
     ]]></token>
     <token name="@HELP_GAPS@"><![CDATA[
 **Three kinds of gap**
@@ -32,7 +33,7 @@ it was measured or filled, and gives the standard error of each filled value. Me
     ]]></token>
     <token name="@HELP_REPORT@"><![CDATA[
 If the report looks like unformatted text, this server does not display HTML from this tool: download it and open it in
-your browser. *Summary and warnings* has the main points as a table.
+your browser. *Summary and warnings* has the main points too.
     ]]></token>
 
     <token name="@ANNOTATE_HELP@"><![CDATA[
@@ -64,6 +65,15 @@ Give your data or the *Filled matrix*, a sample sheet, and the name of the sheet
 For Manhattan and Q-Q plots, give the table to **methylfill report**.
     ]]></token>
 
+    <token name="@CELLS_HELP@"><![CDATA[
+**What it does**
+
+Blood is a mixture of cell types, each methylated in its own way, so a change in the mixture can pass for a finding.
+This tool estimates each sample's mixture from marker CpGs. It uses only the markers that were measured.
+
+**The result** has a row for each sample and cell type, with the ``fraction`` and the ends of its interval.
+    ]]></token>
+
     <token name="@CLOCKS_HELP@"><![CDATA[
 **What it does**
 
@@ -75,7 +85,8 @@ published clocks, or your own. A clock's CpG that your data lack is filled, neve
 - *Clock scores* has a row for each sample and clock. ``lower`` and ``upper`` show how far the filled CpGs could move
   the score; they do not cover the clock's own error. Where too few of a clock's CpGs were measured, there is no score,
   and ``note`` says why.
-- *Age acceleration and accuracy* compares the scores with the ages in your sample sheet. It is empty if there are none.
+- *Age acceleration and accuracy* compares the scores with the ages in your sample sheet. 
+- *Summary and warnings*: read the warnings before you use the scores.
 
 Each clock was made for particular tissues, and some need a licence for commercial use: choose *Let me choose* to see
 both. Please cite the clocks that you use; the report lists their papers.
@@ -165,8 +176,8 @@ For the same in pictures, use **methylfill report**.
     <token name="@REFERENCE_BUILD_HELP@"><![CDATA[
 **What it does**
 
-A lone sample has no cohort to learn from, so methylfill compares it with a reference. The built-in one is human blood.
-This tool makes a reference from samples of your own tissue or species.
+A lone sample has no cohort to learn from, so methylfill compares it with a reference. The built-in one is an atlas
+of several human tissues. This tool makes a reference from samples of your own tissue or species.
 
 **The result** is a panel. In the other tools, set *Reference samples* to *A panel or matrix from my history* and choose
 it. It holds the methylation values of individual samples, so share it only as you would share the cohort.
@@ -191,8 +202,8 @@ This is the tool to start with. It checks your DNA methylation data, fills the m
 value can be trusted, and scores epigenetic clocks. It works on one sample or thousands, from one platform or several.
 The defaults suit most data: choose your files, add a sample sheet if you have one, and run it.
 
-The built-in reference is human blood. For one sample of another tissue, make a reference of that tissue with
-**methylfill reference build**.
+The built-in reference is an atlas of several human tissues. For one sample of a tissue that it lacks, make a reference
+of that tissue with **methylfill reference build**.
 
 The default method, *boost*, is methylfill's own. The papers below describe the ``osmi`` and ``morel`` methods; the
 summary names the method that ran, so that you cite the right one.
@@ -203,7 +214,9 @@ summary names the method that ran, so that you cite the right one.
 - *Summary and warnings*: read the warnings before you use the results.
 - *Clock scores*: a row for each sample and clock. ``lower`` and ``upper`` show how far the filled CpGs could move the score.
 - *Age acceleration and accuracy*: the scores against the ages in your sample sheet, if it has them.
-- *Filled table*: a row for each CpG and a column for each sample.
+- *Tests of CpGs*, if you name a trait. Use these, and never test the filled table yourself: that finds false hits.
+- *Cell fractions*, changes between visits and *Offsets between platforms* appear where your data allow them.
+- *Filled table*: a row for each CpG and a column for each sample, for scores, clustering and prediction.
 - *Filled matrix*: the same values as h5ad, with the source and standard error of each. Measured values are never changed.
 - *Quality tables*: the gaps in each sample and CpG, and the platforms that were found.
 

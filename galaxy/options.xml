@@ -403,14 +403,16 @@
     <xml name="reference">
         <conditional name="reference_choice">
             <param argument="--reference" type="select" label="Reference samples" help="Used for CpGs that none of your samples has, which is every gap of a lone sample.">
-                <option value="blood" selected="true">Human blood, built in</option>
+                <option value="atlas" selected="true">The atlas of human tissues</option>
+                <option value="blood">Human blood alone</option>
                 <option value="none">None</option>
                 <option value="file">A panel or matrix from my history</option>
             </param>
+            <when value="atlas"/>
             <when value="blood"/>
             <when value="none"/>
             <when value="file">
-                <param name="reference_file" type="data" format="@MATRIX_FORMATS@" label="Reference panel or matrix" help="From 'methylfill reference build', or any matrix of the same tissue."/>
+                <param name="reference_file" type="data" format="@MATRIX_FORMATS@" label="Reference panel or matrix" help="From 'methylfill reference build', or any matrix of the same tissue. It joins the atlas."/>
             </when>
         </conditional>
     </xml>
@@ -420,7 +422,7 @@
         #end if
     </token>
     <token name="@REFERENCE_ARGUMENTS@">
-        #if str($reference_choice.reference) in ['blood', 'none']
+        #if str($reference_choice.reference) in ['atlas', 'blood', 'none']
             --reference '$reference_choice.reference'
         #end if
         #if $reference_choice.reference == 'file'
@@ -721,8 +723,11 @@
     <xml name="max_error">
         <param argument="--max-error" type="float" min="0" max="1" optional="true" label="Largest standard error to accept" help="A less certain cell is left empty. Leave this blank to fill every cell."/>
     </xml>
+    <xml name="denoise">
+        <param argument="--denoise" type="boolean" truevalue="--denoise" falsevalue="" checked="false" label="Replace sequenced values by their best estimates" help="Sequencing: replace measured values by their best estimates too, marked as such."/>
+    </xml>
     <xml name="self_check">
-        <param argument="--self-check" type="boolean" truevalue="--self-check" falsevalue="--no-self-check" checked="true" label="Check the filling on hidden values" help="Methods other than boost: estimate the error by a second run on an excerpt."/>
+        <param argument="--self-check" type="boolean" truevalue="--self-check" falsevalue="--no-self-check" checked="true" label="Check the filling on hidden values" help="Estimate a method's error by hiding some measured values and filling them. boost always does so."/>
     </xml>
     <xml name="seed">
         <param argument="--seed" type="integer" value="0" min="0" max="2147483647" label="Random seed" help="The same data and seed give the same result."/>
@@ -731,6 +736,7 @@
         <section name="filling" title="More on filling">
             <expand macro="sporadic_method"/>
             <expand macro="max_error"/>
+            <expand macro="denoise"/>
             <expand macro="self_check"/>
             <expand macro="seed"/>
         </section>
@@ -801,8 +807,60 @@
         #if str($filling.max_error)
             --max-error '$filling.max_error'
         #end if
+        $filling.denoise
         $filling.self_check
         --seed '$filling.seed'
+    </token>
+    <xml name="each_alone">
+        <param argument="--each-alone" type="boolean" truevalue="--each-alone" falsevalue="" checked="false" label="Treat each sample as if it came alone" help="A sample's results are then the same in any batch. This is slower, and less accurate than learning from the other samples."/>
+    </xml>
+    <xml name="batches">
+        <section name="batches" title="Results that do not depend on the batch">
+            <expand macro="each_alone"/>
+        </section>
+    </xml>
+    <token name="@BATCHES_ARGUMENTS@">
+        $batches.each_alone
+    </token>
+    <xml name="cell_reference">
+        <conditional name="cell_reference_choice">
+            <param argument="--cell-reference" type="select" label="Cell types to estimate" help="Markers that were not measured are not taken as evidence.">
+                <option value="auto" selected="true">Six types, in the samples that are blood</option>
+                <option value="blood6">Six blood cell types, in every sample</option>
+                <option value="blood6-450k">Six blood cell types, by the 450K's markers</option>
+                <option value="blood6-epic">Six blood cell types, by EPIC's markers</option>
+                <option value="blood12">Twelve blood cell types</option>
+                <option value="none">None</option>
+                <option value="file">Those of a reference from my history</option>
+            </param>
+            <when value="auto"/>
+            <when value="blood6"/>
+            <when value="blood6-450k"/>
+            <when value="blood6-epic"/>
+            <when value="blood12"/>
+            <when value="none"/>
+            <when value="file">
+                <param name="cell_reference_file" type="data" format="@MATRIX_FORMATS@" label="Reference of cell types" help="A row for each marker CpG, and a column of beta values for each cell type."/>
+            </when>
+        </conditional>
+    </xml>
+    <xml name="cell_types">
+        <section name="cell_types" title="Cell fractions">
+            <expand macro="cell_reference"/>
+        </section>
+    </xml>
+    <token name="@CELL_TYPES_LINKS@">
+        #if $cell_types.cell_reference_choice.cell_reference == 'file'
+            $link($cell_types.cell_reference_choice.cell_reference_file, 'cell_reference')
+        #end if
+    </token>
+    <token name="@CELL_TYPES_ARGUMENTS@">
+        #if str($cell_types.cell_reference_choice.cell_reference) in ['auto', 'blood6', 'blood6-450k', 'blood6-epic', 'blood12', 'none']
+            --cell-reference '$cell_types.cell_reference_choice.cell_reference'
+        #end if
+        #if $cell_types.cell_reference_choice.cell_reference == 'file'
+            --cell-reference 'cell_reference.${cell_types.cell_reference_choice.cell_reference_file.ext}'
+        #end if
     </token>
     <xml name="scale">
         <param argument="--scale" type="select" label="Scale" help="Test betas, or M-values.">
@@ -821,7 +879,7 @@
         </param>
     </xml>
     <xml name="person">
-        <param argument="--person" type="text" optional="true" label="Column that names the person" help="The column that says which samples are of one person, or none. Default: any column named like person, subject, donor or pair.">
+        <param argument="--person" type="text" optional="true" label="Column that names the person" help="The column that says which samples are of one person, or 'none' to take every sample as independent. Default: any column named like person, subject, donor or pair, and the duplicates that QC finds.">
             <sanitizer sanitize="false"/>
         </param>
     </xml>
@@ -891,6 +949,38 @@
         --min-measured '$scoring.min_measured'
         $scoring.bmiq
         $scoring.score_failed
+    </token>
+    <xml name="bridge">
+        <param argument="--bridge" type="boolean" truevalue="--bridge" falsevalue="--no-bridge" checked="true" label="Correct with samples that were measured on two platforms" help="Correct the clocks for each platform's offsets, where samples ran on two platforms."/>
+    </xml>
+    <xml name="baseline_platform">
+        <param argument="--baseline-platform" type="text" optional="true" label="Platform to correct the others to" help="The platform onto whose scale the others are brought. Default: the one most like the 450K array.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
+    <xml name="offsets">
+        <param argument="--offsets" type="data" format="npz" optional="true" label="Offsets from an earlier run" help="Its dataset 'Offsets between platforms'."/>
+    </xml>
+    <xml name="bridging">
+        <section name="bridging" title="Bias between platforms">
+            <expand macro="bridge"/>
+            <expand macro="baseline_platform"/>
+            <expand macro="offsets"/>
+        </section>
+    </xml>
+    <token name="@BRIDGING_LINKS@">
+        #if $bridging.offsets
+            $link($bridging.offsets, 'offsets')
+        #end if
+    </token>
+    <token name="@BRIDGING_ARGUMENTS@">
+        $bridging.bridge
+        #if str($bridging.baseline_platform)
+            --baseline-platform=#echo shlex.quote(str($bridging.baseline_platform))#
+        #end if
+        #if $bridging.offsets
+            --offsets 'offsets.${bridging.offsets.ext}'
+        #end if
     </token>
     <xml name="max_sample_missing">
         <param argument="--max-sample-missing" type="float" min="0" max="1" optional="true" label="Largest missing share of a sample" help="Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has."/>
@@ -1056,8 +1146,11 @@
         <expand macro="covariates"/>
         <expand macro="writing"/>
         <expand macro="filling"/>
+        <expand macro="batches"/>
+        <expand macro="cell_types"/>
         <expand macro="testing"/>
         <expand macro="scoring"/>
+        <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions"/>
@@ -1068,15 +1161,20 @@
         @TARGET_LINKS@
         @METHOD_LINKS@
         @REFERENCE_LINKS@
+        @CELL_TYPES_LINKS@
         @SCORING_LINKS@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS@
     </token>
     <token name="@RUN_FORM_ARGUMENTS@">
         @WRITING_ARGUMENTS@
         @FILLING_ARGUMENTS@
+        @BATCHES_ARGUMENTS@
+        @CELL_TYPES_ARGUMENTS@
         @TESTING_ARGUMENTS@
         @SCORING_ARGUMENTS@
+        @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS@
@@ -1388,7 +1486,7 @@
         #if str($filling.sporadic_method_choice.sporadic_method) in ['missforest']
             --leaf-size '$filling.sporadic_method_choice.leaf_size'
         #end if
-        #if str($filling.reference_choice.reference) in ['blood', 'none']
+        #if str($filling.reference_choice.reference) in ['atlas', 'blood', 'none']
             --reference '$filling.reference_choice.reference'
         #end if
         #if $filling.reference_choice.reference == 'file'
@@ -1437,6 +1535,7 @@
         <expand macro="annotation"/>
         <expand macro="method_2"/>
         <expand macro="filling_2"/>
+        <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
@@ -1445,11 +1544,13 @@
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
         @FILLING_LINKS@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
     </token>
     <token name="@SPORADIC_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS_2@
+        @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
@@ -1501,6 +1602,7 @@
         <expand macro="annotation"/>
         <expand macro="method_3"/>
         <expand macro="filling_2"/>
+        <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
@@ -1510,11 +1612,13 @@
         @ANNOTATION_LINKS@
         @METHOD_LINKS@
         @FILLING_LINKS@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
     </token>
     <token name="@MOREL_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS_2@
+        @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
@@ -1568,6 +1672,8 @@
         <expand macro="method_4"/>
         <expand macro="reference"/>
         <expand macro="filling"/>
+        <expand macro="batches"/>
+        <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions"/>
@@ -1578,11 +1684,14 @@
         @TARGET_LINKS@
         @METHOD_LINKS@
         @REFERENCE_LINKS@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS@
     </token>
     <token name="@OSMI_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS@
+        @BATCHES_ARGUMENTS@
+        @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS@
@@ -1593,6 +1702,46 @@
         @METHOD_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
     </token>
+    <token name="@CELL_REFERENCE_LINKS@">
+        #if $cell_reference_choice.cell_reference == 'file'
+            $link($cell_reference_choice.cell_reference_file, 'cell_reference')
+        #end if
+    </token>
+    <token name="@CELL_REFERENCE_ARGUMENTS@">
+        #if str($cell_reference_choice.cell_reference) in ['auto', 'blood6', 'blood6-450k', 'blood6-epic', 'blood12', 'none']
+            --cell-reference '$cell_reference_choice.cell_reference'
+        #end if
+        #if $cell_reference_choice.cell_reference == 'file'
+            --cell-reference 'cell_reference.${cell_reference_choice.cell_reference_file.ext}'
+        #end if
+    </token>
+    <xml name="cells_form">
+        <expand macro="cell_reference"/>
+        <expand macro="samples"/>
+        <expand macro="annotation_dir"/>
+        <expand macro="annotation"/>
+        <expand macro="batches"/>
+        <expand macro="filters"/>
+        <expand macro="reading"/>
+        <expand macro="positions_2"/>
+    </xml>
+    <token name="@CELLS_FORM_LINKS@">
+        @CELL_REFERENCE_LINKS@
+        @SAMPLES_LINKS@
+        @ANNOTATION_LINKS@
+        @READING_LINKS@
+        @POSITIONS_LINKS_2@
+    </token>
+    <token name="@CELLS_FORM_ARGUMENTS@">
+        @BATCHES_ARGUMENTS@
+        @FILTERS_ARGUMENTS@
+        @READING_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
+        @CELL_REFERENCE_ARGUMENTS@
+        @SAMPLES_ARGUMENTS@
+        @ANNOTATION_DIR_ARGUMENTS@
+        @ANNOTATION_ARGUMENTS@
+    </token>
     <xml name="associate_form">
         <expand macro="samples"/>
         <expand macro="trait"/>
@@ -1600,6 +1749,7 @@
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
         <expand macro="testing"/>
+        <expand macro="cell_types"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
@@ -1607,11 +1757,13 @@
     <token name="@ASSOCIATE_FORM_LINKS@">
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
+        @CELL_TYPES_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
     </token>
     <token name="@ASSOCIATE_FORM_ARGUMENTS@">
         @TESTING_ARGUMENTS@
+        @CELL_TYPES_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
@@ -1817,7 +1969,10 @@
         <expand macro="annotation"/>
         <expand macro="reference"/>
         <expand macro="scoring_2"/>
+        <expand macro="cell_types"/>
         <expand macro="filling_3"/>
+        <expand macro="batches"/>
+        <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
@@ -1827,13 +1982,18 @@
         @COEFFICIENTS_LINKS@
         @ANNOTATION_LINKS@
         @REFERENCE_LINKS@
+        @CELL_TYPES_LINKS@
         @FILLING_LINKS_2@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
     </token>
     <token name="@CLOCKS_FORM_ARGUMENTS@">
         @SCORING_ARGUMENTS_2@
+        @CELL_TYPES_ARGUMENTS@
         @FILLING_ARGUMENTS_3@
+        @BATCHES_ARGUMENTS@
+        @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
@@ -1849,6 +2009,7 @@
         <expand macro="samples"/>
         <expand macro="annotation_dir"/>
         <expand macro="annotation"/>
+        <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
         <expand macro="positions_2"/>
@@ -1856,10 +2017,12 @@
     <token name="@QC_FORM_LINKS@">
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_2@
     </token>
     <token name="@QC_FORM_ARGUMENTS@">
+        @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_2@
@@ -1939,6 +2102,8 @@
         <expand macro="clock_scores"/>
         <expand macro="cpg_tests"/>
         <expand macro="samples"/>
+        <expand macro="cell_types"/>
+        <expand macro="bridging"/>
         <expand macro="reading"/>
         <expand macro="positions_3"/>
     </xml>
@@ -1946,10 +2111,14 @@
         @CLOCK_SCORES_LINKS@
         @CPG_TESTS_LINKS@
         @SAMPLES_LINKS@
+        @CELL_TYPES_LINKS@
+        @BRIDGING_LINKS@
         @READING_LINKS@
         @POSITIONS_LINKS_3@
     </token>
     <token name="@REPORT_FORM_ARGUMENTS@">
+        @CELL_TYPES_ARGUMENTS@
+        @BRIDGING_ARGUMENTS@
         @READING_ARGUMENTS@
         @POSITIONS_ARGUMENTS_3@
         @CLOCK_SCORES_ARGUMENTS@
@@ -2067,6 +2236,14 @@
     <xml name="complete_truth">
         <param argument="--complete-truth" type="boolean" truevalue="--complete-truth" falsevalue="" checked="false" label="Use complete cases only" help="Evaluate on the complete cases only, as the OSMI paper does."/>
     </xml>
+    <xml name="equal_loadings">
+        <param argument="--equal-loadings" type="boolean" truevalue="--equal-loadings" falsevalue="" checked="false" label="Equal loadings" help="Reliability model: fit one loading for all methods, and not one each."/>
+    </xml>
+    <xml name="correlated_methods">
+        <param argument="--correlated-methods" type="text" optional="true" label="Correlated methods" help="Reliability model: pairs of methods whose errors may covary, such as knn+buck,osmi+cpg-knn.">
+            <sanitizer sanitize="false"/>
+        </param>
+    </xml>
     <xml name="max_cells">
         <param argument="--max-cells" type="integer" value="2000000" min="1000" label="Most cells to use" help="Larger matrices are cut down to about this many cells."/>
     </xml>
@@ -2083,6 +2260,8 @@
             <expand macro="split_column"/>
             <expand macro="compare_column"/>
             <expand macro="complete_truth"/>
+            <expand macro="equal_loadings"/>
+            <expand macro="correlated_methods"/>
             <expand macro="max_cells"/>
         </section>
     </xml>
@@ -2109,6 +2288,10 @@
             --compare-column=#echo shlex.quote(str($evaluating.compare_column))#
         #end if
         $evaluating.complete_truth
+        $evaluating.equal_loadings
+        #if str($evaluating.correlated_methods)
+            --correlated-methods=#echo shlex.quote(str($evaluating.correlated_methods))#
+        #end if
         --max-cells '$evaluating.max_cells'
     </token>
     <xml name="sporadic_method_settings_2">
@@ -2226,6 +2409,7 @@
         <section name="filling" title="More on filling">
             <expand macro="sporadic_method_2"/>
             <expand macro="reference"/>
+            <expand macro="denoise"/>
             <expand macro="seed"/>
             <expand macro="ignore_strand_2"/>
             <expand macro="fill_value_2"/>
@@ -2252,12 +2436,13 @@
         #if str($filling.sporadic_method_choice.sporadic_method)
             --sporadic-method '$filling.sporadic_method_choice.sporadic_method'
         #end if
-        #if str($filling.reference_choice.reference) in ['blood', 'none']
+        #if str($filling.reference_choice.reference) in ['atlas', 'blood', 'none']
             --reference '$filling.reference_choice.reference'
         #end if
         #if $filling.reference_choice.reference == 'file'
             --reference 'reference.${filling.reference_choice.reference_file.ext}'
         #end if
+        $filling.denoise
         --seed '$filling.seed'
         $filling.ignore_strand
         --fill-value '$filling.fill_value'
@@ -2383,13 +2568,22 @@
             <option value="m">M-values</option>
         </param>
     </xml>
-    <xml name="export_options">
-        <section name="export_options" title="What to write">
-            <expand macro="scale_2"/>
+    <token name="@SCALE_ARGUMENTS@">
+        --scale '$scale'
+    </token>
+    <xml name="bridging_2">
+        <section name="bridging" title="Bias between platforms">
+            <expand macro="baseline_platform"/>
+            <expand macro="offsets"/>
         </section>
     </xml>
-    <token name="@EXPORT_OPTIONS_ARGUMENTS@">
-        --scale '$export_options.scale'
+    <token name="@BRIDGING_ARGUMENTS_2@">
+        #if str($bridging.baseline_platform)
+            --baseline-platform=#echo shlex.quote(str($bridging.baseline_platform))#
+        #end if
+        #if $bridging.offsets
+            --offsets 'offsets.${bridging.offsets.ext}'
+        #end if
     </token>
     <xml name="reading_2">
         <section name="reading" title="How to read the files">
@@ -2475,19 +2669,22 @@
     </token>
     <xml name="export_form">
         <expand macro="layer"/>
-        <expand macro="export_options"/>
+        <expand macro="scale_2"/>
+        <expand macro="bridging_2"/>
         <expand macro="reading_2"/>
         <expand macro="positions_5"/>
     </xml>
     <token name="@EXPORT_FORM_LINKS@">
+        @BRIDGING_LINKS@
         @READING_LINKS_2@
         @POSITIONS_LINKS_4@
     </token>
     <token name="@EXPORT_FORM_ARGUMENTS@">
-        @EXPORT_OPTIONS_ARGUMENTS@
+        @BRIDGING_ARGUMENTS_2@
         @READING_ARGUMENTS_2@
         @POSITIONS_ARGUMENTS_5@
         @LAYER_ARGUMENTS@
+        @SCALE_ARGUMENTS@
     </token>
     <token name="@ISLANDS_LINKS@">
         #if $islands

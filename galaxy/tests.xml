@@ -57,6 +57,23 @@
         </test>
     </xml>
 
+    <xml name="cells_tests">
+        <!-- Two of the samples stand in for cell types, so each is found to be itself -->
+        <test expect_num_outputs="2">
+            <param name="inputs" value="platform1.tsv" ftype="tabular"/>
+            <conditional name="cell_reference_choice">
+                <param name="cell_reference" value="file"/>
+                <param name="cell_reference_file" value="cell_types.tsv" ftype="tabular"/>
+            </conditional>
+            <output name="cells" ftype="tsv">
+                <assert_contents>
+                    <has_n_lines n="13"/>
+                    <has_line_matching expression="sim01\tfirst\t(1|0\.99)[.\d]*\t.*"/>
+                </assert_contents>
+            </output>
+        </test>
+    </xml>
+
     <xml name="clocks_tests">
         <test expect_num_outputs="3">
             <param name="inputs" value="filled.h5ad" ftype="h5ad"/>

@@ -35,6 +35,8 @@ def main() -> None:
 
     betas = pl.read_csv(DATA / "platform1.tsv", separator="\t", null_values="NA")
     betas[:, :2].write_csv(DATA / "one_sample.csv")
+    cell_types = betas.select("probe_id", first=betas.columns[1], second=betas.columns[2]).drop_nulls()
+    cell_types.write_csv(DATA / "cell_types.tsv", separator="\t")
     betas.head(40).with_columns((pl.col(pl.Float64) * 100).round(1)).write_csv(DATA / "percent.tsv", separator="\t")
     sites = betas.drop_nulls().join(pl.read_csv(DATA / "annotation.tsv", separator="\t"), "probe_id")
     for sample, name in zip(betas.columns[1:], ("left.cov", "right.cov"), strict=False):

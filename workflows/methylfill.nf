@@ -42,10 +42,13 @@ workflow METHYLFILL {
     // Each is [meta, files]. `make forms` writes this list.
     matrix           = METHYLFILL_RUN.out.matrix
     table            = METHYLFILL_RUN.out.table
+    cells            = METHYLFILL_RUN.out.cells
     cpg_tests        = METHYLFILL_RUN.out.cpg_tests
     scores           = METHYLFILL_RUN.out.scores
     age_acceleration = METHYLFILL_RUN.out.age_acceleration
     age_accuracy     = METHYLFILL_RUN.out.age_accuracy
+    change           = METHYLFILL_RUN.out.change
+    mean_change      = METHYLFILL_RUN.out.mean_change
     sheet            = METHYLFILL_RUN.out.sheet
     gap_kinds        = METHYLFILL_RUN.out.gap_kinds
     sample_qc        = METHYLFILL_RUN.out.sample_qc
@@ -55,6 +58,9 @@ workflow METHYLFILL {
     densities        = METHYLFILL_RUN.out.densities
     associations     = METHYLFILL_RUN.out.associations
     warnings         = METHYLFILL_RUN.out.warnings
+    platform_shift   = METHYLFILL_RUN.out.platform_shift
+    identity         = METHYLFILL_RUN.out.identity
+    saved_offsets    = METHYLFILL_RUN.out.saved_offsets
     html             = METHYLFILL_RUN.out.html
     summary          = METHYLFILL_RUN.out.summary
     multiqc          = METHYLFILL_RUN.out.multiqc

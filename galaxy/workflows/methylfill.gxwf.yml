@@ -86,6 +86,10 @@ steps:
       positions|islands: CpG islands
     state:
       samples: null
+      bridging:
+        bridge: true
+        baseline_platform: null
+        offsets: null
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -126,10 +130,14 @@ steps:
         sporadic_method_choice:
           sporadic_method: ''
         reference_choice:
-          reference: blood
+          reference: atlas
         max_error: null
         self_check: true
         seed: '0'
+      bridging:
+        bridge: true
+        baseline_platform: null
+        offsets: null
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -167,10 +175,14 @@ steps:
         sporadic_method_choice:
           sporadic_method: ''
         reference_choice:
-          reference: blood
+          reference: atlas
         max_error: null
         self_check: true
         seed: '0'
+      bridging:
+        bridge: true
+        baseline_platform: null
+        offsets: null
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -210,13 +222,20 @@ steps:
       method_choice:
         method: boost
       reference_choice:
-        reference: blood
+        reference: atlas
       filling:
         sporadic_method_choice:
           sporadic_method: ''
         max_error: null
+        denoise: false
         self_check: true
         seed: '0'
+      batches:
+        each_alone: false
+      bridging:
+        bridge: true
+        baseline_platform: null
+        offsets: null
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -251,18 +270,27 @@ steps:
       tissue: ''
       coefficients: null
       reference_choice:
-        reference: blood
+        reference: atlas
       scoring:
         species: null
         min_measured: '0.7'
         bmiq: true
         score_failed: false
+      cell_types:
+        cell_reference_choice:
+          cell_reference: auto
       filling:
         method_choice:
           method: boost
         sporadic_method_choice:
           sporadic_method: ''
         seed: '0'
+      batches:
+        each_alone: false
+      bridging:
+        bridge: true
+        baseline_platform: null
+        offsets: null
       filters:
         max_sample_missing: null
         max_cpg_missing: null
@@ -291,8 +319,10 @@ steps:
       inputs: OSMI/matrix
     state:
       layer: betas
-      export_options:
-        scale: beta
+      scale: beta
+      bridging:
+        baseline_platform: null
+        offsets: null
       reading:
         samples: null
         ignore_extra_samples: false
@@ -322,6 +352,13 @@ steps:
     state:
       cpg_tests: null
       samples: null
+      cell_types:
+        cell_reference_choice:
+          cell_reference: auto
+      bridging:
+        bridge: true
+        baseline_platform: null
+        offsets: null
       reading:
         ignore_extra_samples: false
         values: beta

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from methylfill.core.options import OptionGroup, flag
-from methylfill.core.platforms import PLATFORMS
 from methylfill.evaluation.options import PROTOCOLS
 from methylfill.filling.registry import METHODS
 from methylfill.scoring.options import KEYWORDS
@@ -19,8 +18,7 @@ from methylfill.stages.stage import Stage
 from methylfill.wrappers.launch import value_type
 
 from .galaxy_macros import Macros, Part, element, joined
-from .rendering import ROOT, options_of
-from .schema import REFERENCES
+from .rendering import ROOT, WORD_OR_FILE, options_of
 
 type Options = dict[str, Field[Any]]
 
@@ -35,7 +33,7 @@ LISTS = {
     "protocols": {name: name for name in PROTOCOLS},
 }
 # Options that take one of these words, or else a file or a list.
-WORDS = {"reference": REFERENCES, "target": ("", *PLATFORMS), "clocks": KEYWORDS}
+WORDS = WORD_OR_FILE | {"target": ("", *WORD_OR_FILE["target"]), "clocks": KEYWORDS}
 
 
 def wording(name: str) -> dict[str, Any]:

@@ -117,9 +117,7 @@ def _emits(stage: Stage) -> list[Emit]:
             continue
         emits += [Emit(output.name, str(path), output.description, output.optional) for output, path in paths.items()]
         if marks := [found for output, path in paths.items() if (found := companion(output, str(path)))]:
-            emits.append(
-                Emit("marks", marks[0], "The table's filled cells. Keep it beside the table.", True)
-            )
+            emits.append(Emit("marks", marks[0], "The table's filled cells. Keep it beside the table.", True))
         if destination.listed:
             emits.append(Emit("file_list", str(Path(place, LIST_FILE)), "The list of the files that were written."))
         for name, (pattern, description) in BUNDLES.items():

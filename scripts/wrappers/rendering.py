@@ -7,12 +7,21 @@ from typing import Any
 import jinja2
 
 from methylfill import __version__
+from methylfill.core.platforms import PLATFORMS
 from methylfill.formats.writing.write import companion_of
+from methylfill.stages.commands.cells import CELL_REFERENCES
 from methylfill.stages.run import BETAS
 from methylfill.stages.stage import Destination, Output, Stage
 
 ROOT = Path(__file__).resolve().parents[2]
 NOTICE = "Written by `make forms` from the registry of stages. Do not edit."
+
+# Options that take one of these words, or else a file.
+WORD_OR_FILE = {
+    "reference": ("atlas", "blood", "none"),
+    "cell_reference": tuple(CELL_REFERENCES),
+    "target": tuple(PLATFORMS),
+}
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),

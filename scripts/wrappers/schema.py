@@ -14,13 +14,12 @@ from methylfill.stages.registry import STAGES
 from methylfill.wrappers import samplesheet
 from methylfill.wrappers.launch import LEFT_OUT, PipelineOptions, value_type
 
-from .rendering import NOTICE, companion, options_of
+from .rendering import NOTICE, WORD_OR_FILE, companion, options_of
 
 type Rule = dict[str, Any]
 
 DRAFT = "https://json-schema.org/draft/2020-12/schema"
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Path: "string"}
-REFERENCES = ("blood", "none")
 
 
 def _file_or(keywords: str, hint: str) -> Rule:
@@ -31,12 +30,14 @@ def _file_or(keywords: str, hint: str) -> Rule:
 def _refinements() -> dict[str, Rule]:
     """What the type of an option does not say."""
     platforms = {name.lower() for known in PLATFORMS.values() for name in (known.name, known.table, *known.aliases)}
-    references = "|".join(REFERENCES)
+    patterns = {name: f"^({'|'.join(words)})$" for name, words in WORD_OR_FILE.items()}
+    patterns["target"] = f"(?i)^({'|'.join(sorted(platforms))})$"
     return {
         "annotation_dir": {"format": "directory-path"},
         "mirror": _file_or("^https?://", "Give a folder or a web address."),
-        "reference": _file_or(f"^({references})$", f"Give a file or one of: {', '.join(REFERENCES)}."),
-        "target": _file_or(f"(?i)^({'|'.join(sorted(platforms))})$", f"Give a file or one of: {', '.join(PLATFORMS)}."),
+    } | {
+        name: _file_or(patterns[name], f"Give a file or one of: {', '.join(words)}.")
+        for name, words in WORD_OR_FILE.items()
     }
 
 

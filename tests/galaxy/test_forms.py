@@ -13,6 +13,7 @@ from methylfill.core.platforms import PLATFORMS
 from methylfill.evaluation.options import PROTOCOLS
 from methylfill.filling.registry import METHODS
 from methylfill.scoring.registry import CLOCKS
+from methylfill.stages.commands.cells import CELL_REFERENCES
 from methylfill.stages.registry import STAGES
 
 NO_TOOL = {"impute", "methods", "simulate", "annotation fetch", "shard split", "shard fill", "shard gather"}
@@ -22,7 +23,8 @@ NOT_ON_FORMS = {"--output", "--outdir", "--ages", "--save-summary", "--save-mult
 NOT_ON_FORMS |= {"--names", "--threads", "--offline", "--mirror"}
 # Options that take free text on the command line, and their choices on a form.
 OFFERED = {
-    "--reference": ["blood", "none", "file"],
+    "--reference": ["atlas", "blood", "none", "file"],
+    "--cell-reference": [*CELL_REFERENCES, "file"],
     "--target": [*PLATFORMS, "file"],
     "--clocks": ["auto", "all", "none", "some"],
     "--methods": list(METHODS),

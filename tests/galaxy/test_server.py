@@ -169,7 +169,9 @@ def test_the_filled_table_does_not_come_back_as_measured(galaxy, history, tmp_pa
 
 def test_a_collection_of_idats_gives_a_report(galaxy, history, tmp_path):
     # Galaxy's collection builder cuts the extensions off.
-    idats = {path.name.partition(".")[0]: galaxy.upload(history, path) for path in shared("data/idat").glob("*.idat.gz")}
+    idats = {
+        path.name.partition(".")[0]: galaxy.upload(history, path) for path in shared("data/idat").glob("*.idat.gz")
+    }
     made = galaxy.run("run", history, inputs={"values": [galaxy.collect(history, dict(sorted(idats.items())))]})
     filled = anndata.read_h5ad(galaxy.download(made["matrix"], tmp_path / "filled.h5ad"))
     assert list(filled.obs_names) == [f"5318317007_{position}" for position in "ABC"]
@@ -226,7 +228,9 @@ def test_a_user_runs_the_form_reads_the_report_and_goes_on(galaxy, visitor):
     page.goto(f"{galaxy.url}/datasets/{report['id']}/display/?preview=True")
     assert "horvath2013" in page.inner_text("body")
     assert not re.search(r"--[a-z]", page.inner_text("body"))
-    assert page.locator("figure svg").first.is_visible()
+    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+    assert widths
+    assert all(widths)
 
     assert "Filled matrix" in visitor.open_form("report").inner_text()
     # The server has not allowed this tool's HTML, so Galaxy strips its styles.

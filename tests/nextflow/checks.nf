@@ -1,13 +1,8 @@
 // Try each case of cases.json on the pipeline's checks, so that one start of Java serves them all.
 
-include { contentsDigest ; inputPaths                   } from '../../subworkflows/local/cohorts'
+include { contentsDigest ; inputPaths ; rootCause       } from '../../subworkflows/local/cohorts'
 include { refuseOverwrite                               } from '../../subworkflows/local/publishing'
 include { checkCommandLine ; stageWords ; typedSettings } from '../../subworkflows/local/parameters'
-
-// Each call of an included function wraps the exception once more.
-def rootCause(exception) {
-    return exception.cause ? rootCause(exception.cause) : exception
-}
 
 def outcome(given) {
     try {

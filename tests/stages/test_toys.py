@@ -1,9 +1,11 @@
 """A new stage and a new clock are one file each, added to a copy of the package."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
+import xml.etree.ElementTree as ET
 
 import pytest
 from support import ROOT, methylfill
@@ -66,6 +68,10 @@ assert "toy_limit" in methylfill.toy.__doc__
 assert methylfill.toy(sys.argv[1], toy_limit=0.45, offline=True)["high"].tolist() == [1, 2, 2]
 assert methylfill.clocks(sys.argv[1], clocks="toy-clock", offline=True)["score"].round(3).tolist() == [49, 60, 68]
 """
+GENERATE = """
+import json, scripts.wrappers
+print(json.dumps({str(path): text for path, text in scripts.wrappers.generated().items()}))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -90,3 +96,27 @@ def test_the_command_line_has_both_alone_and_in_a_run(with_toys, small, tmp_path
 def test_python_has_both(with_toys, small):
     done = subprocess.run([sys.executable, "-c", IN_PYTHON, small], env=with_toys, capture_output=True, check=False)
     assert done.returncode == 0, done.stderr.decode()
+
+
+def test_freshly_generated_modules_schema_and_forms_have_both(with_toys):
+    done = subprocess.run([sys.executable, "-c", GENERATE], cwd=ROOT, env=with_toys, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr.decode()
+    files = json.loads(done.stdout)
+
+    assert 'path("${prefix}.tsv"), emit: high' in files["modules/local/toy/main.nf"]
+    assert 'main(["toy"])' in files["bin/methylfill_toy.py"]
+    assert 'path("high.tsv"), emit: high' in files["modules/local/run/main.nf"]
+    assert "METHYLFILL_RUN.out.high" in files["workflows/methylfill.nf"]
+    schema = json.loads(files["nextflow_schema.json"])
+    assert schema["$defs"]["toy_options"]["properties"]["toy_limit"]["maximum"] == 1
+    assert schema["x-stage-defaults"]["run"]["toy_limit"] == 0.5
+    assert "toy_limit = 0.5" in files["conf/params.config"]
+
+    for tool in ("toy", "run"):
+        output = ET.fromstring(files[f"galaxy/methylfill_{tool}.xml"]).find("outputs/data[@name='high']")
+        assert output.get("from_work_dir") == "results/high.tsv"
+    assert "--output results/high.tsv" in files["galaxy/methylfill_toy.xml"]
+    forms = ET.fromstring(files["galaxy/options.xml"])
+    assert forms.find(".//param[@argument='--toy-limit']").get("value") == "0.5"
+    assert forms.find("xml[@name='toy_form']/expand[@macro='toy_limit']") is not None
+    assert forms.find(".//param[@name='clocks_some']/option[@value='toy-clock']") is not None

@@ -78,6 +78,5 @@ def test_a_run_leaves_a_plain_summary_and_nothing_empty(tmp_path):
     assert "an age" in (tmp_path / "results/age_note.tsv").read_text()
     page = (tmp_path / "results/report.html").read_text().partition("</style>")[2]
     assert "<b>data" not in page
-    for text in (page, (tmp_path / "results/qc/warnings.tsv").read_text()):
-        assert "“Your own CpG positions”" in text
-        assert "--annotation" not in text
+    assert "“Your own CpG positions”" in page
+    assert not re.search(r"--annotation|methylfill annotation", page)

@@ -25,6 +25,7 @@ BAD_VALUES = {
     "--platforms is '450k,epik'": {"platforms": "450k,epik"},
     "can be sharded": {"shards": "2", "method": "osmi"},
     "--shards and --one_task divide": {"shards": "2", "one_task": True},
+    "--each_alone fills a cohort in one task": {"each_alone": True, "task_per_kind": True},
     "--publish-dir-mode is 'move'": {"publish_dir_mode": "move"},
 }
 SLIPS = {

@@ -1,6 +1,6 @@
 # Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_annotate
-description: Write each CpG's position and island, as a table that --annotation takes, or with the matrix as h5ad.
+description: Write each CpG's position and island, as a table that --annotation takes.
 keywords:
 - methylation
 - imputation

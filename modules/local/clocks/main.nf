@@ -14,6 +14,8 @@ process METHYLFILL_CLOCKS {
     tuple val(meta), path("${prefix}.tsv"), emit: scores
     tuple val(meta), path("age_acceleration.tsv"), emit: age_acceleration, optional: true
     tuple val(meta), path("age_accuracy.tsv"), emit: age_accuracy, optional: true
+    tuple val(meta), path("change.tsv"), emit: change, optional: true
+    tuple val(meta), path("mean_change.tsv"), emit: mean_change, optional: true
     tuple val(meta), path("age_*.tsv"), emit: ages, optional: true
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 

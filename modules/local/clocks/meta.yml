@@ -37,7 +37,7 @@ output:
         description: 'The cohort, such as `[id: ''blood'']`.'
     - age_acceleration.tsv:
         type: file
-        description: Each score against the sample's age.
+        description: Age acceleration, plain and adjusted.
   age_accuracy:
   - - meta:
         type: map
@@ -45,6 +45,20 @@ output:
     - age_accuracy.tsv:
         type: file
         description: How well each clock follows the ages.
+  change:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - change.tsv:
+        type: file
+        description: Each person's change since the first visit.
+  mean_change:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - mean_change.tsv:
+        type: file
+        description: The mean change between visits.
   ages:
   - - meta:
         type: map

@@ -15,6 +15,9 @@ process METHYLFILL_EVALUATE {
     tuple val(meta), path("${prefix}/breakdown.tsv"), emit: breakdown
     tuple val(meta), path("${prefix}/components.tsv"), emit: components
     tuple val(meta), path("${prefix}/clocks.tsv"), emit: clocks
+    tuple val(meta), path("${prefix}/clock_scores.tsv"), emit: clock_scores
+    tuple val(meta), path("${prefix}/reliability.tsv"), emit: reliability
+    tuple val(meta), path("${prefix}/reliability_differences.tsv"), emit: reliability_differences
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
     when:
@@ -41,6 +44,9 @@ process METHYLFILL_EVALUATE {
     touch ${quoted("${prefix}/breakdown.tsv")}
     touch ${quoted("${prefix}/components.tsv")}
     touch ${quoted("${prefix}/clocks.tsv")}
+    touch ${quoted("${prefix}/clock_scores.tsv")}
+    touch ${quoted("${prefix}/reliability.tsv")}
+    touch ${quoted("${prefix}/reliability_differences.tsv")}
     """
 }
 

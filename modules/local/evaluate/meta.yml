@@ -52,6 +52,27 @@ output:
     - ${prefix}/clocks.tsv:
         type: file
         description: How far each method moves the clocks.
+  clock_scores:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/clock_scores.tsv:
+        type: file
+        description: Each sample's clock scores with true and with filled values.
+  reliability:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/reliability.tsv:
+        type: file
+        description: Each method's residual variance in a one-factor model of the scores.
+  reliability_differences:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/reliability_differences.tsv:
+        type: file
+        description: The differences between those variances.
   versions:
   - - process:
         type: string

@@ -20,6 +20,9 @@ process METHYLFILL_QC {
     tuple val(meta), path("${prefix}/densities.tsv"), emit: densities
     tuple val(meta), path("${prefix}/associations.tsv"), emit: associations
     tuple val(meta), path("${prefix}/warnings.tsv"), emit: warnings
+    tuple val(meta), path("${prefix}/platform_shift.tsv"), emit: platform_shift
+    tuple val(meta), path("${prefix}/identity.tsv"), emit: identity
+    tuple val(meta), path("${prefix}/offsets.npz"), emit: saved_offsets, optional: true
     tuple val(meta), path("${prefix}/*", arity: '1..*'), emit: tables
     tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
 
@@ -52,6 +55,8 @@ process METHYLFILL_QC {
     touch ${quoted("${prefix}/densities.tsv")}
     touch ${quoted("${prefix}/associations.tsv")}
     touch ${quoted("${prefix}/warnings.tsv")}
+    touch ${quoted("${prefix}/platform_shift.tsv")}
+    touch ${quoted("${prefix}/identity.tsv")}
     """
 }
 

@@ -1,6 +1,6 @@
 # Written by `make forms` from the registry of stages. Do not edit.
 name: methylfill_qc
-description: Count the gaps, find platforms and failed samples, and check the sample sheet.
+description: Count the gaps, find platforms, their shifts and failed samples, and check the sample sheet.
 keywords:
 - methylation
 - imputation
@@ -87,6 +87,27 @@ output:
     - ${prefix}/warnings.tsv:
         type: file
         description: Warnings and notes.
+  platform_shift:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/platform_shift.tsv:
+        type: file
+        description: How far each platform is shifted, in betas and in clocks.
+  identity:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/identity.tsv:
+        type: file
+        description: Samples that are said to be of one person, or that look it.
+  saved_offsets:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - ${prefix}/offsets.npz:
+        type: file
+        description: The bridge's offsets, for --offsets.
   tables:
   - - meta:
         type: map

@@ -13,10 +13,13 @@ process METHYLFILL_RUN {
     output:
     tuple val(meta), path("betas.h5ad"), emit: matrix
     tuple val(meta), path("betas.tsv.gz"), emit: table, optional: true
+    tuple val(meta), path("cells.tsv"), emit: cells, optional: true
     tuple val(meta), path("cpg_tests.tsv"), emit: cpg_tests, optional: true
     tuple val(meta), path("clocks.tsv"), emit: scores
     tuple val(meta), path("age_acceleration.tsv"), emit: age_acceleration, optional: true
     tuple val(meta), path("age_accuracy.tsv"), emit: age_accuracy, optional: true
+    tuple val(meta), path("change.tsv"), emit: change, optional: true
+    tuple val(meta), path("mean_change.tsv"), emit: mean_change, optional: true
     tuple val(meta), path("qc/samples.tsv"), emit: sheet
     tuple val(meta), path("qc/gaps.tsv"), emit: gap_kinds
     tuple val(meta), path("qc/sample_qc.tsv"), emit: sample_qc
@@ -26,6 +29,9 @@ process METHYLFILL_RUN {
     tuple val(meta), path("qc/densities.tsv"), emit: densities
     tuple val(meta), path("qc/associations.tsv"), emit: associations
     tuple val(meta), path("qc/warnings.tsv"), emit: warnings
+    tuple val(meta), path("qc/platform_shift.tsv"), emit: platform_shift
+    tuple val(meta), path("qc/identity.tsv"), emit: identity
+    tuple val(meta), path("qc/offsets.npz"), emit: saved_offsets, optional: true
     tuple val(meta), path("report.html"), emit: html
     tuple val(meta), path("summary.tsv"), emit: summary
     tuple val(meta), path("multiqc/methylfill_*_mqc.json", arity: '1..*'), emit: multiqc
@@ -65,6 +71,8 @@ process METHYLFILL_RUN {
     touch qc/densities.tsv
     touch qc/associations.tsv
     touch qc/warnings.tsv
+    touch qc/platform_shift.tsv
+    touch qc/identity.tsv
     touch report.html
     touch summary.tsv
     echo '{"data": {}}' > multiqc/methylfill_0_mqc.json

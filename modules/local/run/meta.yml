@@ -38,6 +38,13 @@ output:
     - betas.tsv.gz:
         type: file
         description: The filled betas, a row per CpG.
+  cells:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - cells.tsv:
+        type: file
+        description: Each sample's cell fractions, with intervals and a measure of fit.
   cpg_tests:
   - - meta:
         type: map
@@ -58,7 +65,7 @@ output:
         description: 'The cohort, such as `[id: ''blood'']`.'
     - age_acceleration.tsv:
         type: file
-        description: Each score against the sample's age.
+        description: Age acceleration, plain and adjusted.
   age_accuracy:
   - - meta:
         type: map
@@ -66,6 +73,20 @@ output:
     - age_accuracy.tsv:
         type: file
         description: How well each clock follows the ages.
+  change:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - change.tsv:
+        type: file
+        description: Each person's change since the first visit.
+  mean_change:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - mean_change.tsv:
+        type: file
+        description: The mean change between visits.
   sheet:
   - - meta:
         type: map
@@ -129,6 +150,27 @@ output:
     - qc/warnings.tsv:
         type: file
         description: Warnings and notes.
+  platform_shift:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - qc/platform_shift.tsv:
+        type: file
+        description: How far each platform is shifted, in betas and in clocks.
+  identity:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - qc/identity.tsv:
+        type: file
+        description: Samples that are said to be of one person, or that look it.
+  saved_offsets:
+  - - meta:
+        type: map
+        description: 'The cohort, such as `[id: ''blood'']`.'
+    - qc/offsets.npz:
+        type: file
+        description: The bridge's offsets, for --offsets.
   html:
   - - meta:
         type: map

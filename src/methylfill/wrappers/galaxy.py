@@ -91,7 +91,8 @@ def _has_content(path: Path) -> bool:
 
 
 def _reworded_page(page: str, words: FormWords) -> str:
-    """Only the text changes, and no tag or style."""
+    """Only the text changes, and no attribute or style."""
+    page = re.sub(r"<code>((?:methylfill |run\b|--)[^<]*)</code>", r"`\1`", page)  # As the messages write commands.
     pieces = re.split(r"(<style.*?</style>|<[^>]*>)", page, flags=re.DOTALL)
     pieces[::2] = [words.reword(text, html.escape) if text.strip() else text for text in pieces[::2]]
     return "".join(pieces)

@@ -74,7 +74,10 @@ def _typed(groups: Iterable[type[OptionGroup]], settings: Mapping[str, Any]) -> 
 def _check_values(settings: Mapping[str, Any]) -> None:
     run = STAGES["run"]
     job = Job(run, [], _typed(run.options, settings))
-    if PipelineOptions(**_typed([PipelineOptions], settings)).shards > 1:
+    pipeline = PipelineOptions(**_typed([PipelineOptions], settings))
+    if job.each_alone and (pipeline.shards > 1 or pipeline.task_per_kind):
+        raise MethylfillError("--each_alone fills a cohort in one task. Leave out --shards and --task_per_kind.")
+    if pipeline.shards > 1:
         from methylfill.filling.shards import check_shardable
 
         check_shardable(job[FillOptions])

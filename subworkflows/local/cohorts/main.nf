@@ -23,19 +23,32 @@ workflow READ_COHORTS {
     METHYLFILL_CHECK_LAUNCH([[id: 'launch'], groovy.json.JsonOutput.toJson([settings: texts, unknown: unknown]), sheet ?: []])
 
     ch_cohorts = METHYLFILL_CHECK_LAUNCH.out.plan.flatMap { _meta, answer ->
-        def plan = new groovy.json.JsonSlurper().parseText(answer.getText('UTF-8'))
-        if (plan.refusal) {
-            error(inPipelineWords(plan.refusal))
+        try {
+            cohortsOf(new groovy.json.JsonSlurper().parseText(answer.getText('UTF-8')), sheet, paths, settings)
         }
-        plan.warnings.each { warning -> log.warn(warning) }
-        def cohorts = plan.cohorts.collect { cohort -> withFiles(cohort, sheet, paths, settings) }
-        refuseOverwrite(cohorts, settings)
-        def link = settings.publish_dir_mode == 'auto' && canLink(file(settings.outdir, glob: false))
-        cohorts.collect { meta, inputs, own -> [meta + [link: link], inputs, own] }
+        catch (Exception refusal) {
+            error(rootCause(refusal).message)
+        }
     }
 
     emit:
     ch_cohorts
+}
+
+// Inside an operator, each call of a function wraps an error once more, and Nextflow would show only the wrapper.
+def rootCause(exception) {
+    return exception.cause ? rootCause(exception.cause) : exception
+}
+
+def cohortsOf(plan, sheet, paths, settings) {
+    if (plan.refusal) {
+        error(inPipelineWords(plan.refusal))
+    }
+    plan.warnings.each { warning -> log.warn(warning) }
+    def cohorts = plan.cohorts.collect { cohort -> withFiles(cohort, sheet, paths, settings) }
+    refuseOverwrite(cohorts, settings)
+    def link = settings.publish_dir_mode == 'auto' && canLink(file(settings.outdir, glob: false))
+    return cohorts.collect { meta, inputs, own -> [meta + [link: link], inputs, own] }
 }
 
 def inputPaths(input) {

@@ -1,0 +1,45 @@
+// Written by `make forms` from the registry of stages. Do not edit.
+
+process METHYLFILL_CELLS {
+    tag "${meta.id}"
+    label 'process_medium'
+
+    conda "${moduleDir}/environment.yml"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+
+    input:
+    tuple val(meta), path(inputs, stageAs: 'input?/*', arity: '1..*'), val(options), path(option_files, stageAs: 'option?/*', arity: '0..*')
+
+    output:
+    tuple val(meta), path("${prefix}.tsv"), emit: cells
+    tuple val("${task.process}"), val('methylfill'), eval("methylfill --version | sed 's/.* //'"), topic: versions, emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    def args = task.ext.args ?: ''
+    def staged = option_files.iterator()
+    prefix = task.ext.prefix ?: meta.id
+    """
+    TMPDIR=\$PWD methylfill_cells.py \\
+        ${quoted(inputs)} \\
+        ${quoted(options.collect { word -> word instanceof Path ? staged.next() : word })} \\
+        --output ${quoted("${prefix}.tsv")} \\
+        --threads ${task.cpus} \\
+        ${args}
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: meta.id
+    """
+    touch ${quoted("${prefix}.tsv")}
+    """
+}
+
+// One word, or a list of them, as the shell takes it literally.
+def quoted(words) {
+    return (words instanceof List ? words : [words])
+        .collect { word -> "'" + word.toString().replace("'", "'\\''") + "'" }
+        .join(' ')
+}
