@@ -1044,7 +1044,7 @@
         <param argument="--min-depth" type="integer" value="5" min="1" label="Fewest reads" help="Sequencing: a site with fewer reads, on both strands together, is missing."/>
     </xml>
     <xml name="coordinates">
-        <param argument="--coordinates" type="select" label="Coordinates" help="Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's merged CpGs are one-based.">
+        <param argument="--coordinates" type="select" label="Coordinates" help="Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark with “Zero”_based are zero-based; Bismark's merged CpGs are one-based.">
             <option value="auto" selected="true">Find out</option>
             <option value="zero-based">Zero-based (MethylDackel)</option>
             <option value="one-based">One-based (Bismark)</option>
@@ -1715,6 +1715,37 @@
             --cell-reference 'cell_reference.${cell_reference_choice.cell_reference_file.ext}'
         #end if
     </token>
+    <xml name="islandsoptional_options">
+        <section name="islandsoptional_options" title="Annotation">
+            <expand macro="islands"/>
+            <expand macro="genome"/>
+            <expand macro="target"/>
+            <expand macro="probes_only"/>
+        </section>
+    </xml>
+    <token name="@ISLANDSOPTIONAL_OPTIONS_LINKS@">
+        #if $islandsoptional_options.islands
+            $link($islandsoptional_options.islands, 'islands')
+        #end if
+        #if $islandsoptional_options.target_choice.target == 'file'
+            $link($islandsoptional_options.target_choice.target_file, 'target')
+        #end if
+    </token>
+    <token name="@ISLANDSOPTIONAL_OPTIONS_ARGUMENTS@">
+        #if $islandsoptional_options.islands
+            --islands 'islands.${islandsoptional_options.islands.ext}'
+        #end if
+        #if str($islandsoptional_options.genome)
+            --genome '$islandsoptional_options.genome'
+        #end if
+        #if str($islandsoptional_options.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
+            --target '$islandsoptional_options.target_choice.target'
+        #end if
+        #if $islandsoptional_options.target_choice.target == 'file'
+            --target 'target.${islandsoptional_options.target_choice.target_file.ext}'
+        #end if
+        $islandsoptional_options.probes_only
+    </token>
     <xml name="cells_form">
         <expand macro="cell_reference"/>
         <expand macro="samples"/>
@@ -1723,20 +1754,20 @@
         <expand macro="batches"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
-        <expand macro="positions_2"/>
+        <expand macro="islandsoptional_options"/>
     </xml>
     <token name="@CELLS_FORM_LINKS@">
         @CELL_REFERENCE_LINKS@
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS_2@
+        @ISLANDSOPTIONAL_OPTIONS_LINKS@
     </token>
     <token name="@CELLS_FORM_ARGUMENTS@">
         @BATCHES_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS_2@
+        @ISLANDSOPTIONAL_OPTIONS_ARGUMENTS@
         @CELL_REFERENCE_ARGUMENTS@
         @SAMPLES_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
@@ -1975,7 +2006,7 @@
         <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
-        <expand macro="positions_2"/>
+        <expand macro="islandsoptional_options"/>
     </xml>
     <token name="@CLOCKS_FORM_LINKS@">
         @SAMPLES_LINKS@
@@ -1986,7 +2017,7 @@
         @FILLING_LINKS_2@
         @BRIDGING_LINKS@
         @READING_LINKS@
-        @POSITIONS_LINKS_2@
+        @ISLANDSOPTIONAL_OPTIONS_LINKS@
     </token>
     <token name="@CLOCKS_FORM_ARGUMENTS@">
         @SCORING_ARGUMENTS_2@
@@ -1996,7 +2027,7 @@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
-        @POSITIONS_ARGUMENTS_2@
+        @ISLANDSOPTIONAL_OPTIONS_ARGUMENTS@
         @SAMPLES_ARGUMENTS@
         @CLOCKS_ARGUMENTS@
         @TISSUE_ARGUMENTS@

@@ -306,7 +306,8 @@ steps:
         min_depth: '5'
         coordinates: auto
         fasta: null
-      positions:
+      islandsoptional_options:
+        islands: null
         genome: ''
         target_choice:
           target: ''
