@@ -7,7 +7,7 @@ from support import dataset_of
 
 from methylfill.core.dataset import GAP_KINDS, Source
 from methylfill.core.sites import Sites
-from methylfill.filling.boost import gaussian, ridge
+from methylfill.filling.boost import covariance, ridge
 from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.gaussian import fit_gaussians
 from methylfill.filling.boost.loss import Loss
@@ -143,8 +143,8 @@ def test_more_patterns_of_platforms_than_regressions():
 
 
 def test_many_samples_take_the_reduced_models(monkeypatch):
-    monkeypatch.setattr(gaussian, "MOST_FULL_RANK", 30)
-    monkeypatch.setattr(gaussian, "FACTORS", 8)
+    monkeypatch.setattr(covariance, "MOST_FULL_RANK", 30)
+    monkeypatch.setattr(covariance, "MOST_FACTORS", 8)
     monkeypatch.setattr(ridge, "MOST_DONORS", 10)
     monkeypatch.setattr(ridge, "MOST_DONORS_WITH_ABSOLUTES", 5)
     truth = betas_of(60, 1500)
@@ -155,7 +155,7 @@ def test_many_samples_take_the_reduced_models(monkeypatch):
 def test_the_linear_estimate_is_the_conditional_mean():
     spread = CpgSummary.of(with_gaps(betas_of(6, 80), 0.2))
     model = fit_gaussians(spread, np.ones(80, bool), np.arange(80) % 5, ~spread.seen)[0][0]
-    (precision,), (offset,) = model.matrices.astype(float), model.offsets
+    (precision,), (offset,) = model.precision.matrices.astype(float), model.precision.offsets
     _, completed = model.estimate(spread)
     for cpg in range(80):
         seen, values = spread.seen[:, cpg], spread.deviations[:, cpg] + spread.mean[cpg]

@@ -66,14 +66,14 @@ def make_examples(
     if evidence == Evidence.GROUPS:
         usable *= (~router.patterns[:, router.groups]).mean()
     # The cells of one hidden CpG are correlated, so with many samples more CpGs are hidden and fewer cells used.
-    informative = usable if evidence == Evidence.SAMPLES else min(usable, CELLS_PER_CPG * tile.width)
+    informative = min(usable, CELLS_PER_CPG * tile.width * (2 * PARTS if evidence == Evidence.SAMPLES else 1))
     profiles = zip(np.isnan(tile.profiles), np.isnan(real.tile.profiles), strict=True)
     unreferenced = np.array([_to_conceal(lacking, tile, really_lacking, real) for lacking, really_lacking in profiles])
     parts = PARTS
     if evidence.without_donors and usable > most / 2:
         # A lone cell's features never read the cell itself, so among many only a hidden reference needs parts.
         parts = max(1, round(PARTS * unreferenced.max(initial=0)))
-    copy_count = min(parts, parts * most / informative, max(parts / 4, most_featurised / tile.values.size))
+    copy_count = min(parts, parts * most / informative, max(1, most_featurised / tile.values.size))
     share = most / (usable * copy_count / parts)
     unplaced = _to_conceal(tile.coordinates < 0, tile, real.tile.coordinates < 0, real)
     rows_drawn = len(tile.values) if evidence == Evidence.SAMPLES else 1  # Single cells, or whole CpGs.

@@ -25,7 +25,8 @@ from methylfill.filling.problem import Cells, Problem
 from methylfill.filling.validation.assessment import assess
 
 TRAINING_CELLS, MOST_TRAINING_CELLS = 1 << 21, 3 << 23
-REAL_GAP_CELLS = 1 << 18
+FEWEST_TRAINING_CPGS = 400
+REAL_GAP_CELLS, MOST_REAL_GAP_CELLS = 1 << 18, 1 << 22
 REAL_GAPS_FEATURISED = 40_000
 BRIEF_EFFORT = 0.25
 
@@ -72,7 +73,7 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
     @lru_cache(maxsize=1)
     def training(effort: float, on_x: bool) -> Tile:
         cpgs = int(effort * min(TRAINING_CELLS // samples, 1 << 18))
-        cpgs = max(cpgs, min(24 * samples, 1 << 14, MOST_TRAINING_CELLS // samples))
+        cpgs = max(cpgs, min(24 * samples, 1 << 14, max(MOST_TRAINING_CELLS // samples, FEWEST_TRAINING_CPGS)))
         usable, random = measured + (not measured.any()), np.random.default_rng(seed)
         usable = usable * genome.windows_on_x() if on_x and genome.windows_on_x().any() else usable
         return genome.windows(_draw_windows(usable, cpgs // genome.tiling.window, random))
@@ -122,7 +123,8 @@ def _fit_route(
 ) -> tuple[RouteModel, HeldOut | None]:
     evidence, window = Evidence(route % len(Evidence)), genome.tiling.window
     folds = np.arange(training.width) // window % FOLDS
-    most = max(min(REAL_GAP_CELLS // len(training.values), 1 << 15), 2048) // window
+    samples = len(training.values)
+    most = max(min(REAL_GAP_CELLS // samples, 1 << 15), min(2048, MOST_REAL_GAP_CELLS // samples)) // window
     tile = genome.windows(_draw_windows(counts, most, random))
     real = RealGaps(router.view(tile, evidence), router.routes(tile) == route)
     estimators: Sequence[Estimator]

@@ -22,6 +22,7 @@ from methylfill.filling.boost.bands import (
 # Cross-validation picks one: the penalty on the donors' deviations, that on their absolute values, and the share
 # of all bands' sums that each band borrows.
 PENALTY_GRID = ((0.01, 0.04, 0.002), (0.03, 0.3, 0.01), (0.06, 3.0, 0.05), (0.3, 30.0, 0.2))
+CPGS_PER_AXIS = 8
 VALIDATION_CPGS = 1000  # Per fold.
 MOST_DONORS, MOST_DONORS_WITH_ABSOLUTES = 400, 64
 
@@ -68,7 +69,8 @@ def fit_ridges(
 
     Two rounds of reweighted least squares with winsorised residuals (Huber 1981) approach least absolute deviations.
     """
-    size = min(len(donors.deviations), MOST_DONORS)
+    size = len(donors.deviations)
+    size = size if size <= MOST_DONORS else int(np.clip(seen.shape[1] // CPGS_PER_AXIS, 1, MOST_DONORS))
     axes = leading_axes(donors.deviations / donors.scale, size) if size < len(donors.deviations) else None
     design, truth = _design(donors, axes, profiles), np.where(seen, targets - donors.mean, np.float32(0))
     count = seen.sum(axis=0, dtype=np.float32)

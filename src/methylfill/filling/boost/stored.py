@@ -4,6 +4,7 @@ from methylfill.filling.boost.age_correction import AgeCorrection
 from methylfill.filling.boost.cohort_features import CohortFeatures
 from methylfill.filling.boost.corrector import Corrector
 from methylfill.filling.boost.correlated import CorrelatedCpgs
+from methylfill.filling.boost.covariance import Precision
 from methylfill.filling.boost.estimators import BlockEstimator, PatternRegression, SporadicEstimator
 from methylfill.filling.boost.gaussian import Gaussian
 from methylfill.filling.boost.mixture import Mixture
@@ -18,5 +19,5 @@ from methylfill.filling.network import Network
 STORED_CLASSES = (
     *(Piece, Tile, Model, RouteModel, Router, Corrector, Network, AgeCorrection),
     *(SingleSampleEstimator, SporadicEstimator, BlockEstimator, PatternRegression),
-    *(Gaussian, Mixture, Replicates, Ridge, CohortFeatures, CorrelatedCpgs),
+    *(Gaussian, Mixture, Precision, Replicates, Ridge, CohortFeatures, CorrelatedCpgs),
 )

@@ -14,7 +14,8 @@ from methylfill.filling.problem import Problem
 
 AUTOSOME, CHR_X, CHR_Y = 0, 1, 2
 FAR = 1 << 34
-TILE_CELLS = 1 << 20
+TILE_CELLS, WIDE_TILE_CELLS = 1 << 20, 1 << 22
+WINDOW_CELLS = 1 << 19
 HALF_WEIGHT_DEPTH = 10
 
 
@@ -79,21 +80,19 @@ class Tiling:
     @property
     def window(self) -> int:
         """CpGs in one of the runs that are drawn for training."""
-        return int(np.clip(self.cpgs // 40, 1, 128))
+        return int(np.clip(min(self.cpgs // 40, WINDOW_CELLS // self.samples), 1, 128))
 
     @property
     def width(self) -> int:
-        return (
-            int(np.clip(min(TILE_CELLS // self.samples, self.cpgs // 4 + 128), 1024, 1 << 16))
-            // self.window
-            * self.window
-        )
+        narrowest = int(np.clip(WIDE_TILE_CELLS // self.samples, 128, 1024))
+        width = int(np.clip(min(TILE_CELLS // self.samples, self.cpgs // 4 + 128), narrowest, 1 << 16))
+        return width // self.window * self.window
 
     def cores(self) -> Iterator[slice]:
         return spans(self.cpgs, self.width)
 
     def with_halo(self, core: slice) -> slice:
-        halo = int(np.clip(self.width // 32, 100, 512))
+        halo = int(np.clip(self.width // 32, min(100, self.width // 8), 512))
         return slice(max(core.start - halo, 0), min(core.stop + halo, self.cpgs))
 
 
