@@ -12,7 +12,7 @@ from methylfill.core.parallel import thread_map
 from methylfill.core.sex import FEMALE, MALE, UNKNOWN, sample_sex
 from methylfill.core.sites import Sites
 
-CLUSTERED_CPGS = 8192
+CLUSTERED_CPGS, CLUSTERED_CELLS = 8192, 1 << 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,7 @@ def _groups(dataset: Dataset, bits: NDArray[np.uint8], sites: Sites) -> tuple[In
     labels: Ints = np.zeros(len(bits), np.intp)
     usable = np.flatnonzero(sites.methylation & ~sites.on_y) if len(bits) > 2 else labels[:0]
     if len(usable):
-        chosen = np.random.default_rng(0).choice(usable, min(len(usable), CLUSTERED_CPGS), replace=False)
+        most = min(len(usable), CLUSTERED_CPGS, max(CLUSTERED_CELLS // len(bits), 1024))
+        chosen = np.random.default_rng(0).choice(usable, most, replace=False)
         labels = cluster_samples((bits[:, chosen // 8] << (chosen % 8).astype(np.uint8)) >= 128)
     return labels, [f"group{label + 1}" for label in range(labels.max() + 1)]
