@@ -1,28 +1,30 @@
 """Fill missing DNA-methylation values and score epigenetic clocks."""
 
+from importlib import import_module
 from typing import Any
 
-import methylfill.report  # noqa: F401
-from methylfill.api import FUNCTIONS, as_function
-from methylfill.core.errors import MethylfillError, MethylfillWarning
+from methylfill.core.errors import MethylfillError, MethylfillWarning  # noqa: F401
 
 __version__ = "0.1.0"
-__all__ = ["MethylfillError", "MethylfillWarning", "Outputs", "Result", "__version__", *FUNCTIONS]
-
-# A subpackage of the same name as a function has been loaded by now, and must not stand in for it.
-globals().update({name: as_function(stage) for name, stage in FUNCTIONS.items() if name in globals()})
 
 
 def __getattr__(name: str) -> Any:
-    """Names are made at first use, since the command line imports this package too."""
-    if name in FUNCTIONS:
-        return globals().setdefault(name, as_function(FUNCTIONS[name]))
+    """The interface is made at first use, since every floor imports this package. __init__.pyi describes it."""
     if name in ("Outputs", "Result"):
-        from methylfill import result
-
-        return getattr(result, name)
+        return getattr(import_module("methylfill.result"), name)
+    if name == "__all__":
+        return __dir__()
+    if not name.startswith("_") and name in (api := import_module("methylfill.api")).FUNCTIONS:
+        return globals().setdefault(name, api.as_function(api.FUNCTIONS[name]))
     raise AttributeError(f"module 'methylfill' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    functions = import_module("methylfill.api").FUNCTIONS
+    return ["MethylfillError", "MethylfillWarning", "Outputs", "Result", "__version__", *functions]
+
+
+# A subpackage of the same name as a function must not stand in for it.
+for _name in ("qc", "report"):
+    import_module(f"methylfill.{_name}")
+    del globals()[_name]
