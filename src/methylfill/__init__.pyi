@@ -1896,6 +1896,12 @@ class EvaluateOutputs(Outputs):
     """How well the principal components are kept."""
     clocks: pd.DataFrame
     """How far each method moves the clocks."""
+    clock_scores: pd.DataFrame
+    """Each sample's clock scores with true and with filled values."""
+    reliability: pd.DataFrame
+    """Each method's residual variance in a one-factor model of the scores."""
+    reliability_differences: pd.DataFrame
+    """The differences between those variances."""
 
 def evaluate(
     data: Data,
@@ -1915,6 +1921,8 @@ def evaluate(
     split_column: Text | None = None,
     compare_column: Text | None = None,
     complete_truth: bool = False,
+    equal_loadings: bool = False,
+    correlated_methods: Text | None = None,
     max_cells: int = 2000000,
     method: Literal['boost', 'osmi', 'osmi-island', 'morel-rf', 'morel-knn', 'morel-svr', 'morel-dnn', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] = 'boost',
     sporadic_method: Literal['boost', 'osmi', 'osmi-island', 'mean', 'median', 'min', 'max', 'ffill', 'bfill', 'random', 'constant', 'window', 'genomic-knn', 'knn', 'fknn', 'ref-knn', 'cpg-knn', 'em', 'buck', 'iterative', 'missforest', 'softimpute', 'svd', 'nnm', 'mf', 'methylimp'] | None = None,
@@ -2005,6 +2013,10 @@ def evaluate(
         Sheet column whose groups define differentially methylated CpGs. Default: group, if there is one.
     complete_truth
         Evaluate on the complete cases only, as the OSMI paper does.
+    equal_loadings
+        Reliability model: fit one loading for all methods, and not one each.
+    correlated_methods
+        Reliability model: pairs of methods whose errors may covary, such as knn+buck,osmi+cpg-knn.
     max_cells
         Larger matrices are cut down to about this many cells.
     method
@@ -2121,6 +2133,12 @@ def evaluate(
         How well the principal components are kept.
     .clocks : pd.DataFrame
         How far each method moves the clocks.
+    .clock_scores : pd.DataFrame
+        Each sample's clock scores with true and with filled values.
+    .reliability : pd.DataFrame
+        Each method's residual variance in a one-factor model of the scores.
+    .reliability_differences : pd.DataFrame
+        The differences between those variances.
 
     Examples
     --------
