@@ -31,6 +31,15 @@ for start in range(0, len(stored), stored.chunks[0]):
     if copy:
         copy[start : start + len(block)] = block
 """
+# Twelve of the samples again, on a platform with fewer probes, an offset for each, and noise.
+SECOND_PLATFORM = """
+import numpy as np, polars as pl
+table = pl.read_csv("betas.tsv", separator="\\t", null_values="NA")[:400_000, :13]
+random, betas = np.random.default_rng(0), table.drop("probe_id")
+values = betas.to_numpy() + random.normal(0, 0.02, (len(betas), 1)) + random.normal(0, 0.01, betas.shape)
+second = pl.from_numpy(values.clip(0.001, 0.999).round(4), betas.columns, orient="row")
+second.insert_column(0, table["probe_id"]).write_csv("second.tsv", separator="\\t")
+"""
 IMPUTE_KNN = """
 table <- data.table::fread("betas.tsv", nThread = 2)
 filled <- impute::impute.knn(as.matrix(table, rownames = 1))$data
@@ -193,6 +202,19 @@ JOBS = {
             )
         },
         python(TEXT_FLOOR, "platform*.tsv", "out.tsv"),
+    ),
+    "bridge": Job(
+        485_512,
+        32,
+        sporadic(0.005),
+        {
+            "making a second platform": python(SECOND_PLATFORM),
+            "export": ours(
+                "export", "betas.tsv", "second.tsv", *ANNOTATED, "--layer", "harmonised", "--output", "out.tsv"
+            ),
+            "clocks": ours("clocks", "betas.tsv", "second.tsv", *ANNOTATED, "--output", "out-clocks.tsv"),
+        },
+        python(TEXT_FLOOR, "[bs]e*.tsv", "out.tsv"),
     ),
     "cohort": Job(
         485_512,

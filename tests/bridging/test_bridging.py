@@ -202,8 +202,9 @@ def test_stored_offsets_of_format_1_open_whole():
     assert_allclose(offsets.corrected(np.float32([[0.5, 0.2]])), [[0.44, 0.2]], atol=1e-6)
 
 
+@pytest.mark.slow
 def test_a_run_corrects_the_clocks_and_its_result_keeps_the_offsets(tmp_path):
-    truth, first, second = study()
+    _, first, second = study()
     first.to_csv(tmp_path / "old.csv")
     second.to_csv(tmp_path / "new.csv")
     common = {"offline": True, "method": "mean", "clocks": "hannum"}

@@ -4,6 +4,7 @@ import gzip
 import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import anndata
 import numpy as np
@@ -36,6 +37,7 @@ def small(names=("a", "b"), multiplier=1.5):
         dataset_of([[0.1, 0.2, 0.3], [0.4, 0.5, np.nan]], {"sample_id": list(names)}, probe_id=PROBES),
         source=np.uint8([[0, 0, Source.BLOCK], [0, 0, Source.TOO_UNCERTAIN]]),
         error=np.float32([[0, 0, 0.1], [0, 0, 0]]),
+        depth=np.uint16([[0, 0, 0], [30, 8, 0]]),
         record={"stages": {"block": {"method": "boost", "interval_multiplier": multiplier}}},
     )
 
@@ -53,9 +55,15 @@ def test_a_table_gets_its_marks_from_its_companion(read, tmp_path, extension):
     write(small(), table := tmp_path / f"filled{extension}")
     (link := tmp_path / "staged.dat").symlink_to(table)
     for back in (read(table), read(link)):
-        for layer in ("betas", "source", "error"):
+        for layer in ("betas", "source", "error", "depth"):
             assert_array_equal(getattr(back, layer), getattr(small(), layer))
         assert back.record["stages"] == small().record["stages"]
+
+
+def test_a_stored_companion_of_format_1_opens_whole(read):
+    back = read(Path(__file__).with_name("filled-v1.tsv"))
+    for layer in ("betas", "source", "error", "depth"):
+        assert_array_equal(getattr(back, layer), getattr(small(), layer))
 
 
 def test_a_large_table_gets_its_marks_back(read, on_disk, boosted, tmp_path):

@@ -10,7 +10,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.phrases import count, listing
 from methylfill.core.record import BridgeRecord, IdentityRecord, Notice, ShiftRecord
 
-CLOCKS_NAMED = 4
+CLOCKS_NAMED = 3
 IDENTITY_SCHEMA = {
     "sample_id": pl.String,
     "other_sample_id": pl.String,

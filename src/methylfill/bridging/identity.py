@@ -169,7 +169,7 @@ def _by_cpgs(prints: Fingerprints) -> Iterator[Verdict]:
             # Strangers who share a rare tissue are close too, but their variants set some CpGs far apart.
             if (
                 len(differences) >= FEWEST_CPGS
-                and np.mean(differences > max(0.25, 10 * np.median(differences))) < 0.002
+                and np.mean(differences > max(0.25, 10 * float(np.median(differences)))) < 0.002
             ):
                 yield Verdict(block.start + row, second, True, "CpGs", float(correlations[row, second]))
 

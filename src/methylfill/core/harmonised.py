@@ -57,7 +57,7 @@ class _CorrectedGrid:
         sources = None if self._dataset.source is None else self._dataset.source[samples, cpgs]
         for offsets, rows, places, probes in self._matches:
             inside = slice(*np.searchsorted(places, [start, stop]))
-            cells = np.ix_(rows[samples], places[inside] - start)
+            cells = np.ix_(np.flatnonzero(rows[samples]), places[inside] - start)
             given = betas[cells]
             corrected = offsets.corrected(given, probes[inside])
             if sources is not None:

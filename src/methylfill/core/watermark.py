@@ -19,7 +19,7 @@ def _marked_bits(values: Floats) -> NDArray[np.uint32]:
     # Stored tables rely on this hash: never change it.
     mixed = leading * np.uint32(0x9E3779B1)
     mixed = (mixed ^ (mixed >> np.uint32(15))) * np.uint32(0x85EBCA6B)
-    return (leading << np.uint32(BITS)) | (mixed >> np.uint32(32 - BITS))
+    return np.asarray((leading << np.uint32(BITS)) | (mixed >> np.uint32(32 - BITS)))
 
 
 def watermarked(betas: Floats) -> Floats:

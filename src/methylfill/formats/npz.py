@@ -56,7 +56,9 @@ class NpzFormat:
         label = label or str(file)
         try:
             with NpzFile(file, allow_pickle=False) as arrays:  # type: ignore[arg-type]
-                if self.largest_bytes and sum(each.file_size for each in arrays.zip.infolist()) > self.largest_bytes:  # type: ignore[union-attr]
+                assert arrays.zip is not None
+                size = sum(member.file_size for member in arrays.zip.infolist())
+                if self.largest_bytes and size > self.largest_bytes:
                     raise ValueError(f"it holds more than {self.largest_bytes >> 30} GB")
                 self._check(label, arrays)
                 yield arrays

@@ -24,7 +24,7 @@ LAYERS: dict[str, tuple[Any, float]] = {
 
 def stack(alignment: Alignment, samples: pl.DataFrame) -> Dataset:
     present = {name for part in alignment.parts for name in layers_of(part)}
-    layers = {name: _stack_layer(alignment, name, samples.height) for name in LAYERS if name in present}
+    layers: dict[str, Any] = {name: _stack_layer(alignment, name, samples.height) for name in LAYERS if name in present}
     dataset = Dataset(samples=samples, cpgs=alignment.cpgs, record=_merged_record(alignment), **layers)
     dataset = with_multipliers(dataset, np.concatenate([multipliers_of(part) for part in alignment.parts]))
     if alignment.joined is None:

@@ -1,7 +1,8 @@
 """Matrices with two rows of column names, such as those of TCGA's Firehose."""
 
 from dataclasses import replace
-from itertools import accumulate
+
+import polars as pl
 
 from methylfill.core.phrases import listing
 from methylfill.formats.matrices.columns import BETA, METHYLATED, P_VALUE, UNMETHYLATED, are_probes
@@ -18,7 +19,7 @@ def with_one_header(layout: TableLayout) -> TableLayout:
     if are_probes(second[:1]) or any(map(is_number, second)) or set(second[1:]) <= MISSING:
         return layout
     # A spreadsheet's merged cell leaves its name in the first column only.
-    samples = list(accumulate(layout.names[1:], lambda left, name: name or left))
+    samples = pl.Series(layout.names[1:]).replace("", None).forward_fill().fill_null("")
     names = [second[0] or layout.names[0], *map(_joined, samples, second[1:], strict=True)]
     if not any(_is_bare(label) and not P_VALUE.fullmatch(label) for label in second[1:]):
         statistics = sorted(find_statistics(second, range(1, len(second)), lambda number: ()))
