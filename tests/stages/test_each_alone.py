@@ -14,6 +14,7 @@ def betas():
     return pd.read_csv(EXAMPLE / "betas.tsv", sep="\t", index_col=0)
 
 
+@pytest.mark.slow
 def test_values_and_intervals_are_the_same_alone_and_beside_an_input_with_other_cpgs(betas, tmp_path):
     own, other = betas.iloc[:900, :2], betas.iloc[600:1200, [8]]
     alone = methylfill.impute(own.iloc[::-1, [1]], **ALONE)
@@ -29,6 +30,7 @@ def test_values_and_intervals_are_the_same_alone_and_beside_an_input_with_other_
     assert batch.record["stages"]["unshared"]["gaps"] == own.isna().sum(axis=None).sum() + other.isna().sum().sum()
 
 
+@pytest.mark.slow
 def test_scores_are_the_same_alone_in_any_order_and_after_any_filling(betas):
     options = {"clocks": "hannum", **ALONE}
     alone = methylfill.clocks(betas[["sim08"]].dropna(), **options)

@@ -16,7 +16,7 @@ from methylfill.scoring.composition import fractions_by_sample
 from methylfill.scoring.gather import Cohort, at
 from methylfill.scoring.lineup import Lineup, Placed
 from methylfill.scoring.options import ClockOptions
-from methylfill.scoring.plain import plain_scores
+from methylfill.scoring.plain import StandIn, plain_scores
 from methylfill.scoring.registry import CLOCKS
 from methylfill.scoring.table import DECIMALS
 
@@ -100,7 +100,7 @@ def _with_other_treatments(
         options = replace(options, min_measured=0)
         lineup = lineup or Lineup.of(dataset, [CLOCKS[name] for name in names if name in CLOCKS], options.min_measured)
         clocks = [placed for placed in lineup.wanted() if placed.entry.name in names]
-        stand_ins = [lambda placed, samples, measured, cohort: measured, _MeanFilling(clocks)]
+        stand_ins: list[StandIn] = [lambda placed, samples, measured, cohort: measured, _MeanFilling(clocks)]
         for name, found in plain_scores(harmonised(dataset), clocks, options, stand_ins).items():
             others = [
                 pl.Series(column, values, nan_to_null=True) for column, values in zip(columns, found, strict=True)

@@ -59,7 +59,7 @@ class CellReference:
                 f"{MOST_CELL_TYPES} cell types."
             )
         betas = profiles.measured().T.astype(np.float64)
-        whole = ~np.isnan(betas).any(axis=1)
+        whole = np.asarray(~np.isnan(betas).any(axis=1))
         if whole.sum() <= types or deconvolve(betas[whole, 0], betas[whole]) is None:
             raise MethylfillError(
                 f"{name}: its {count(int(whole.sum()), 'complete row')} cannot tell its {types} cell types apart. Give "

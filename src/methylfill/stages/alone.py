@@ -75,8 +75,10 @@ def _at(sample: Dataset, chosen: Mask, by_name: Ints) -> tuple[Dataset, Ints]:
 
 
 def _has_data(sample: Dataset) -> Mask:
-    has_value = ~np.isnan(sample.betas[:, :][0])
-    return has_value if sample.depth is None else has_value | (sample.depth[:, :][0] > 0)
+    has_data: Mask = ~np.isnan(sample.betas[:, :][0])
+    if sample.depth is not None:
+        has_data |= sample.depth[:, :][0] > 0
+    return has_data
 
 
 def fill_each(

@@ -61,7 +61,8 @@ def written_earlier(destination: Destination, folder: Path) -> set[Path]:
         if output.heading:
             with path.open("rb") as file:
                 return file.readline(4096).startswith(output.heading.encode())
-        if output.optional and destination.listed:
+        # Users keep files of their own at the top of a run's folder, but hardly in its subfolders.
+        if output.optional and destination.listed and path.parent == folder:
             matrices = [other for each in regular if each.kind == "matrix" for other in found[each]]
             return is_result and output.kind == "matrix" and any(_is_table_of(path, matrix) for matrix in matrices)
         return is_result

@@ -11,7 +11,12 @@ from methylfill.stages.stage import LOADING, Output, RunStep, Stage, table_file
 if TYPE_CHECKING:
     import polars as pl
 
-CPG_TESTS = Output("cpg_tests", "cpg_tests.tsv", "A test of each CpG against the trait.")
+CPG_TESTS = Output(
+    "cpg_tests",
+    "cpg_tests.tsv",
+    "A test of each CpG against the trait.",
+    heading="probe_id\teffect\tse\tp\tq\t",
+)
 
 
 def _check(job: Job) -> None:

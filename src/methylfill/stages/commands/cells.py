@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 
     from methylfill.scoring.composition import CellReference
 
-CELLS = Output("cells", "cells.tsv", "Each sample's cell fractions, with intervals and a measure of fit.")
+CELLS = Output(
+    "cells",
+    "cells.tsv",
+    "Each sample's cell fractions, with intervals and a measure of fit.",
+    heading="sample_id\tcell_type\tfraction\tlower\tupper\trmse\t",
+)
 
 # Each keyword of --cell-reference, with the bundled references that it chooses among.
 SIX_TYPES = ("blood6-450k", "blood6-epic")
