@@ -57,6 +57,7 @@ def rows_of(table, options):
     return reliability_rows(long.with_columns(clock=pl.lit("clock"), unit=pl.lit("years")), options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [{}, {"correlated_methods": "knn+buck"}, {"equal_loadings": True, "correlated_methods": "knn+buck,mean+osmi"}],

@@ -12,6 +12,7 @@ import methylfill as package
 from methylfill.core import grid
 from methylfill.core.dataset import GAP_KINDS, Source
 from methylfill.core.errors import MethylfillError
+from methylfill.core.panel import Panel
 from methylfill.core.parallel import limit_threads
 from methylfill.core.reads import as_sequenced, read_noise
 from methylfill.filling.fill import fill, pose
@@ -171,6 +172,20 @@ def test_arrays_beside_sequencing_are_filled_as_usual_and_never_denoised():
     result = fill(replace(dataset, samples=dataset.samples.with_columns(platform=pl.Series(list("aaasss")))), DENOISE)
     assert np.isin(result.source[:3], [Source.MEASURED, Source.SPORADIC]).all()
     assert rmse(result.betas, truth, np.isnan(dataset.betas)) < 0.07
+
+
+def test_a_reference_counts_as_far_as_it_fits_the_sample():
+    truth = methylome(1, 4000)
+    dataset = sequenced(truth, 2.5)
+    shallow = (dataset.depth > 0) & (dataset.depth < 5)
+
+    def error(profile):
+        panel = None if profile is None else Panel(profile.astype(np.float32), np.zeros(1, np.int8), "panel", "")
+        return rmse(fill(dataset, FillOptions(), reference=panel).betas, truth, shallow)
+
+    alone, alike = error(None), truth + np.random.default_rng(5).normal(0, 0.03, truth.shape)
+    assert error(alike.clip(0, 1)) < 0.4 * alone
+    assert error(methylome(1, 4000, seed=9)) < 1.05 * alone
 
 
 @pytest.mark.parametrize("cpgs", [1, 2, 40])

@@ -5,7 +5,7 @@ import polars as pl
 from methylfill.annotation.lookup import combine, published
 from methylfill.annotation.options import GenomeOptions
 from methylfill.annotation.renames import OLDER
-from methylfill.annotation.tables import read_annotation
+from methylfill.annotation.tables import Annotation, read_annotation
 from methylfill.core.positions import positions_in_names
 from methylfill.core.sites import NOT_METHYLATION
 
@@ -13,6 +13,7 @@ from methylfill.core.sites import NOT_METHYLATION
 def known_cpgs(options: GenomeOptions, target_ids: pl.Series | None) -> list[pl.DataFrame]:
     """Tables of `chrom` and `pos`: from the target's site names, and from the annotation that the sites will get."""
     tables = [] if target_ids is None else [positions_in_names(target_ids)]
+    found: Annotation | None
     if options.annotation:
         found = read_annotation(options.annotation, options.build)
     else:

@@ -17,7 +17,8 @@ def m_values[T: np.floating](betas: NDArray[T]) -> NDArray[T]:
     """log2(β / (1 - β)), with β kept BETA_MARGIN away from 0 and 1."""
     odds = betas.clip(BETA_MARGIN, 1 - BETA_MARGIN)
     odds /= 1 - odds
-    return np.log2(odds, out=odds)
+    np.log2(odds, out=odds)
+    return odds
 
 
 def ratio(total: NDArray[Any], count: NDArray[Any]) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints
 from methylfill.core.numerics import zeroed
-from methylfill.filling.reads.counts import ARRAY_READS, Stretch
+from methylfill.filling.reads.counts import Stretch
 
 REACHES = (200_000, 20_000, 3000, 1000, 300, 100, 30)  # Base pairs on each side, the widest first.
 ONE_SIDED_REACHES = (1000, 100)
@@ -19,6 +19,8 @@ NEAREST = 2  # Sites on each side.
 NEIGHBOUR_CAP, DONOR_CAP = 6, 30
 PRIOR_READS = 2  # The weight with which a mean leans on the next wider one.
 SHARPNESS = 1.5
+READ_VARIANCE = 0.12  # Of a single read, at a typical CpG.
+MOST_REFERENCE_READS = 60
 FARTHEST = 100_000
 
 
@@ -33,13 +35,13 @@ class DonorWeights:
 
     @classmethod
     def of(cls, stretches: Sequence[Stretch]) -> Self:
-        shares, reads, panel = (
+        shares, reads, depth, panel = (
             np.concatenate([getattr(stretch, name)[:, stretch.core] for stretch in stretches], axis=1)
-            for name in ("shares", "reads", "panel")
+            for name in ("shares", "reads", "depth", "panel")
         )
-        weights, samples = _capped(reads, NEIGHBOUR_CAP), len(shares)
-        pooled = (weights * shares).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-6)
-        squares = np.square(shares) - pooled * (1 - pooled) / np.maximum(reads, 1)
+        # Unbiased estimates of the true betas' squares. A single read gives none.
+        squares = np.square(shares) - (depth > 1) * shares * (1 - shares) / np.maximum(depth - 1, 1)
+        weights, samples = _capped(np.maximum(reads - 1, 0), NEIGHBOUR_CAP), len(shares)
 
         def distances(their_shares: Floats, their_squares: Floats, their_weights: Floats) -> Floats:
             total = (weights * squares) @ their_weights.T + weights @ (their_weights * their_squares).T
@@ -53,7 +55,7 @@ class DonorWeights:
         return cls(
             everyone=samples > 1,
             alike=_by_nearness(others) if samples > 3 else None,
-            panel=None if to_panel is None else _by_nearness(to_panel),
+            panel=None if to_panel is None else _as_reads(to_panel),
             distance=np.nan_to_num(np.fmin.reduce(others, axis=1)).clip(0),
         )
 
@@ -66,15 +68,24 @@ class DonorWeights:
             if self.alike is not None:
                 yield tuple(self.alike @ parts.astype(np.float32))
         if self.panel is not None:
-            weights = self.panel * np.float32(ARRAY_READS / 2)
             values, known = zeroed(stretch.panel)
-            yield weights @ values.clip(0, 1), weights @ known.astype(np.float32)
+            yield self.panel @ values.clip(0, 1), self.panel @ known.astype(np.float32)
 
 
 def _by_nearness(distances: Floats) -> Floats:
     """1 for a row's nearest donor, falling by a factor of e^SHARPNESS for each SD of its distances; 0 for NaN."""
     excess = distances - np.nanmin(distances, axis=1, keepdims=True)
-    return np.nan_to_num(np.exp(-SHARPNESS * excess / (np.nanstd(distances, axis=1, keepdims=True) + 1e-5)))
+    spread = np.nanstd(distances, axis=1, keepdims=True) + 1e-5
+    weights: Floats = np.exp(-SHARPNESS * excess / spread)
+    return np.nan_to_num(weights)
+
+
+def _as_reads(distances: Floats) -> Floats:
+    """Weights for a reference's donors. They sum to the number of reads whose noise equals the nearest one's distance."""
+    distances = np.maximum(distances, READ_VARIANCE / MOST_REFERENCE_READS)
+    nearest = distances.min(axis=1, keepdims=True)
+    weights = (nearest / distances) ** 3
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True) * READ_VARIANCE / nearest)
 
 
 def _capped(reads: Floats, cap: int) -> Floats:
@@ -132,17 +143,19 @@ class Surroundings:
         features += self._nearest(samples, sites, base)
 
         local, cells = base, samples * self._weights.shape[1] + sites
-        for number, (pooled, running) in enumerate(zip(self._pooled, self._residuals, strict=True)):
-            methylated, reads = (part.take(cells) for part in pooled)
+        pooled = [[part.take(cells) for part in parts] for parts in self._pooled]
+        # The most alike samples are among all the others already.
+        distinct = [parts for number, parts in enumerate(pooled) if number != 1 or self._donors.alike is None]
+        methylated, reads = (sum(parts[index] for parts in distinct) for index in (0, 1))
+        base = _logit((methylated + PRIOR_READS * local) / (reads + PRIOR_READS))
+        features += [base, base - _logit(local), np.log(self._donors.distance + 1e-3)[samples]]
+        for (methylated, reads), running in zip(pooled, self._residuals, strict=True):
             mean = (methylated + PRIOR_READS * local) / (reads + PRIOR_READS)
-            base = mean if number == 0 and self._donors.everyone else base
-            features += [_logit(mean) - _logit(base if number else local), np.log1p(reads)]
+            features += [_logit(mean) - base, np.log1p(reads)]
             for _, left, right in flanks(running, RESIDUAL_REACHES):
                 residual, weight, own = left + right
                 own, theirs = ((total + PRIOR_READS * mean) / (weight + PRIOR_READS) for total in (own, own - residual))
                 features += [own - theirs, _logit(own.clip(0, 1)) - _logit(theirs.clip(0, 1))]
-        base = _logit(base)
-        features += [base, np.log(self._donors.distance + 1e-3)[samples]]
         return np.stack(features), base
 
     def _nearest(self, samples: Ints, sites: Ints, base: Floats) -> Iterator[Floats]:

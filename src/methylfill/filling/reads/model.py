@@ -21,12 +21,15 @@ MOST_EXAMPLES = 400_000
 FEWEST_EXAMPLES = 500  # With fewer, the untrained prior serves.
 SURVEYED_CELLS, FEWEST_SURVEYED_SITES, MOST_SURVEYED_SITES = 1 << 21, 8192, 400_000
 MOST_STRETCHES, SHORTEST_STRETCH = 16, 1024
-TRAINING_BUDGET = 1_000_000  # Examples × epochs.
+# Examples × epochs. Few reads are noisy targets, so the budget falls from the first to the second as the depth rises.
+LARGEST_BUDGET, SMALLEST_BUDGET = 2_000_000, 400_000
+NOISY_DEPTH = 2.5
 MOST_EPOCHS = 10
-FEWEST_STEPS, LARGEST_BATCH = 300, 1024
+FEWEST_STEPS, LARGEST_BATCH = 300, 2048
 # A network that knew a site by heart could tell a cell's reads from the other samples'. These two prevent that where
 # there are few sites, and fade with more.
 INPUT_NOISE, WEIGHT_DECAY, FEW_SITES = 0.1, 0.5, 8000
+LEAST_WEIGHT_DECAY = 0.1
 LARGEST_GRADIENT = 5
 CELLS_AT_ONCE = 8192
 
@@ -105,7 +108,8 @@ def _train(examples: _Examples, sites: int, random: np.random.Generator) -> Netw
         return gradient.clip(-LARGEST_GRADIENT, LARGEST_GRADIENT)[None]
 
     count, restraint = len(examples.base), min(1, FEW_SITES / sites)
-    epochs = min(MOST_EPOCHS, TRAINING_BUDGET / count)
+    budget = np.clip(LARGEST_BUDGET * (NOISY_DEPTH / examples.depth.mean()) ** 2, SMALLEST_BUDGET, LARGEST_BUDGET)
+    epochs = min(MOST_EPOCHS, float(budget) / count)
     return Network.train(
         examples.features,
         [0] * PARAMETERS,
@@ -114,7 +118,7 @@ def _train(examples: _Examples, sites: int, random: np.random.Generator) -> Netw
         epochs,
         random,
         input_noise=INPUT_NOISE * restraint,
-        weight_decay=WEIGHT_DECAY * restraint,
+        weight_decay=max(WEIGHT_DECAY * restraint, LEAST_WEIGHT_DECAY),
         batch=min(LARGEST_BATCH, int(epochs * count / FEWEST_STEPS)),
     )
 

@@ -30,6 +30,15 @@ class Reads:
     def _model(self) -> ReadModel:
         return ReadModel(self._problem, self._seed)
 
+    @cached_property
+    def _only_in_reference(self) -> Mask:
+        """The CpGs that the reference has and no sample has a read of. There a regression on it does better."""
+        panel, (_, cpgs) = self._problem.panel, self._problem.shape
+        unread = np.zeros(cpgs, np.bool_) if panel is None else np.isfinite(panel.betas).any(axis=0)
+        for block in work_blocks(self._problem.shape) if unread.any() else ():
+            unread &= ~self._depth[block, :].any(axis=0)
+        return np.asarray(unread & ~self._problem.gaps.present.any(axis=0))
+
     def denoised(self) -> Iterator[Cells]:
         """Estimates of the measured cells that have reads."""
         chosen = allocate(self._problem.shape, np.uint8)
@@ -64,6 +73,7 @@ class Reads:
             def cells() -> Iterator[Cells]:
                 yield from other.cells
                 for found in self._model.estimates(chosen):  # Of two estimates of a cell, the later one stands.
+                    assert found.errors is not None
                     kinds = problem.gaps.group_kinds[problem.gaps.groups[found.samples], found.cpgs]
                     yield replace(found, errors=found.errors * scales[kinds])
 
@@ -79,7 +89,7 @@ class Reads:
             depth, kinds, wanted = self._depth[block, :], problem.gaps.kinds(block), problem.wanted(block)
             covered: Mask = depth > 0
             shallow = depth.sum(axis=1, dtype=np.int64) < SHALLOW_DEPTH * covered.sum(axis=1)
-            taken = wanted & (covered | shallow[:, None])
+            taken = wanted & (covered | (shallow[:, None] & ~self._only_in_reference))
             chosen[block, :] = kinds * taken
             own += np.bincount(kinds[taken], minlength=len(Source))
             left += np.bincount(kinds[wanted & ~taken], minlength=len(Source))
