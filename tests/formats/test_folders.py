@@ -93,3 +93,14 @@ def test_earlier_results_are_passed_over(search, read, save, tmp_path, outdir):
     assert all(name in note for name in ("betas.h5ad", "betas.tsv.gz", "imported.h5ad", "qc/cpgs.tsv"))
     if outdir == "results":
         assert read(folder).samples["sample_id"].to_list() == ["a"]
+
+
+def test_sheets_and_statistics_are_no_calls_and_a_report_may_be_data(search):
+    files = {
+        "Final_Report.txt": matrix("b"),
+        "a.M-bias.txt": "CpG context\n===\nposition\tmethylated\tunmethylated\tcoverage\n1\t900\t300\t1200\n",
+        "dna.csv": "id,ng,age\n1,250,45\n2,310,51\n",
+        "people.csv": "name,age,height,bmi,visits,pulse\nx,45,180,23.5,2,61\ny,51,165,27.1,3,70\n",
+        "run_summary.txt": "",
+    }
+    assert search(files | {"a.cov": COV})[0] == ["a", "b"]

@@ -11,6 +11,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.phrases import listing
 from methylfill.formats.containers import unwrap
 from methylfill.formats.earlier_results import earlier_results
+from methylfill.formats.naming import STATISTICS
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.reader import DataFile
 from methylfill.formats.registry import Format, binary_format_of, format_of
@@ -18,11 +19,11 @@ from methylfill.text.layout import COMMENT
 
 OTHER_FOLDERS = {"fastqc", "multiqc", "pipeline_info", "qualimap", "preseq", "trimgalore", "logs", "reference_genome"}
 _PACKED = r"(\.(gz|bgz|bz2|xz|zst))?$"
-# Not opened at all: reads, indices, pictures, pages, code, backups and the statistics of pipelines.
+# Not opened at all: reads, indices, pictures, pages, code, backups and GEO's manifests.
 NEVER_DATA = re.compile(
     r"(\.([sb]am|cram|[bc]r?ai|csi|tbi|f(ast)?[aq]|fai|[vb]cf|bw|bigwig|bpm|sdf|jpe?g|png|tiff?|svg|pdf|html?|xml|json"
     r"|ya?ml|md5?|log|py|r|rmd|sh|nf|ipynb|npz|docx?|pptx?|bak|orig)|~"
-    r"|^GPL\d+_.*|(?<!CpG)(?<!CX)_report\.txt|(_summary|M-bias|\.mbias|stats?)\.txt)" + _PACKED,
+    r"|^GPL\d+_.*)" + _PACKED,
     re.IGNORECASE,
 )
 # A fault in a file of such a name is an error, since skipping it would lose a sample.
@@ -67,7 +68,7 @@ def _has_only_comments(file: DataFile) -> bool:
 
 
 def _format_if_data(file: DataFile, options: ReadOptions) -> Format | None:
-    named_as_data = DATA_NAME.search(file.path.name)
+    named_as_data = DATA_NAME.search(file.path.name) and not STATISTICS.search(file.path.name)
     if not named_as_data and not (file.path.is_file() and file.magic.strip()):  # A damaged archive fails even so.
         return None
     try:

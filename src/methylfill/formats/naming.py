@@ -23,6 +23,8 @@ SUFFIXES = [
         r"(\.f(ast)?q(\.gz)?)?(_R?1_val_1|_val_1|_trimmed|_R1(?=.*_pe))?_bismark(_bt2|_hisat2|_mm2)?(_pe|_se)?",
     )
 ]
+# What pipelines write beside their calls. Real data may have such a name too, as GenomeStudio's Final_Report.txt does.
+STATISTICS = re.compile(r"((?<!CpG)(?<!CX)_report|_summary|M-bias|\.mbias|stats?)\.txt(\.gz)?$", re.IGNORECASE)
 
 
 def sample_name(source: InputFile) -> str:

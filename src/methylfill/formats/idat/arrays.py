@@ -20,8 +20,8 @@ from methylfill.formats.options import ReadOptions
 
 DETECTION_P = 0.05  # sesame's default for pOOBAH.
 UNKNOWN_ARRAY = (
-    "its {:,} bead addresses fit no methylation array whose manifest is at hand. For a custom array, or to work "
-    "without the network, give its manifest as --annotation."
+    "its {:,} bead addresses fit no methylation array whose manifest is at hand. Give the array's manifest as "
+    "--annotation, or prepare a folder with `methylfill annotation fetch` and give it as --annotation-dir."
 )
 
 

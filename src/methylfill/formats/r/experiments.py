@@ -100,7 +100,7 @@ def _beta_columns(experiment: Experiment) -> tuple[Matrix, Callable[[slice], Flo
 
         def from_signals(span: slice) -> Floats:
             m, u = ms[0].columns(span).clip(0), us[0].columns(span).clip(0)
-            return m / (m + u + SIGNAL_OFFSET)
+            return np.asarray(m / (m + u + SIGNAL_OFFSET))
 
         return ms[0], from_signals
     if experiment.kind.endswith("RatioSet") and (logits := experiment.named("M")):

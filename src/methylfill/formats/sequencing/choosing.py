@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from methylfill.formats.naming import sample_name
+from methylfill.formats.naming import STATISTICS, sample_name
 from methylfill.formats.reader import DataFile
 from methylfill.formats.sequencing.calls import Calls, Unreadable
 
@@ -78,7 +78,7 @@ def best_files(found: Mapping[DataFile, Calls | Unreadable]) -> list[DataFile]:
         chosen += _best_of_run(readable) + [
             file
             for file, calls in run.items()
-            if isinstance(calls, Unreadable) and not calls.other_context
+            if isinstance(calls, Unreadable) and not calls.other_context and not STATISTICS.search(file.path.name)
             if not f"{sample_name(file)}.".startswith(covered)
         ]
     # Pipelines' files go by the names of their samples, whichever tool's folder they are in.

@@ -175,7 +175,12 @@ LAYOUTS = (
         refusal="six columns with end = start + 1 may be Bismark's merged CpGs, or the calls of MethylDackel or "
         "Biscuit. Give --coordinates one-based for Bismark, or --coordinates zero-based for the others.",
     ),
-    CallLayout("regions", COVERAGE, refusal="these calls are not at single CpGs. Give the file of the CpG context."),
+    CallLayout(
+        "regions",
+        COVERAGE,
+        when=_level_agrees,
+        refusal="these calls are not at single CpGs. Give the file of the CpG context.",
+    ),
     *(
         layout
         for name, columns in (
