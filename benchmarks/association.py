@@ -106,7 +106,7 @@ def tests(values: Doubles, sheet: dict[str, Any], platform: Ints) -> pl.DataFram
 def analyses(study: Study, random: Random) -> Iterator[pl.DataFrame]:
     """For each method and judged CpG: its test, the true effect, and whether a hit there would be false."""
     values = study.values + random.normal(0, PLATFORM_BIAS, study.lacking.shape)[study.platform]
-    given, judged = np.where(study.lacking[study.platform], np.nan, values), study.lacking.any(axis=0)
+    given, judged = np.where(study.lacking[study.platform], np.nan, values), np.asarray(study.lacking.any(axis=0))
     # The components are those of the shared CpGs, within platforms.
     shared = given[:, ~judged].copy()
     for platform in np.unique(study.platform):

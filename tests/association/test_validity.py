@@ -31,6 +31,7 @@ def study(cohort, seed, case):
     return betas, {"exposed": exposed, "dose": confounder, "platform": platform.astype(str)}, effect
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "most_error"),
     [("plain", 0.75), ("three platforms", 0.85), ("sporadic too", 0.8), ("noisy donors", 0.95), ("differing", 1.001)],

@@ -68,6 +68,8 @@ def test_the_stages_in_a_chain_give_what_run_gives(cli, study, tmp_path):
     cli("sporadic", imported, *table, *filters, "--samples", chain / "qc" / "samples.tsv", "--output", first)
     cli("morel", first, *filters, "--method", "boost", "--output", second)
     cli("osmi", second, *filters, "--method", "boost", "--output", filled)
+    cli("qc", filled, "--output", tmp_path / "later")
+    (tmp_path / "later/cpg_qc.tsv.gz").replace(chain / "qc/cpg_qc.tsv.gz")  # Only a filled matrix has r2.
     cli("clocks", filled, *annotation, *clocks, "--ages", chain, "--output", chain / "clocks.tsv")
     cli("export", filled, "--output", chain / "betas.tsv.gz")
     extras = ("--save-summary", chain / "summary.tsv", "--save-multiqc", chain / "multiqc")

@@ -66,7 +66,7 @@ def associate(
             pooled = drawn.copy()
             company = subsample(tested.any(axis=1) & ~drawing, max(0, FEWEST_TO_POOL - int(drawn.any(axis=1).sum())))
             pooled[company] = tested[company]
-            helped, _ = _test(scan.estimates(pooled.any(axis=1), factors), pooled)
+            helped, _ = _test(scan.estimates(np.asarray(pooled.any(axis=1)), factors), pooled)
             drawn &= ~np.isnan(helped.p)
             best = Tests(*(np.where(drawn, getattr(helped, name), getattr(alone, name)) for name in vars(alone)))
 

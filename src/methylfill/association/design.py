@@ -38,7 +38,7 @@ class Design:
 
     @cached_property
     def columns(self) -> Doubles:
-        return np.c_[self.trait, self.covariates]
+        return np.hstack([self.trait, self.covariates])
 
     @cached_property
     def basis(self) -> Doubles:
@@ -46,7 +46,7 @@ class Design:
 
     @property
     def residual_df(self) -> int:
-        return len(self) - self.basis.shape[1]
+        return len(self) - len(self.basis.T)
 
     def rows(self, values: Doubles) -> Doubles:
         """From a row for each sample of the matrix to the design's rows. Means skip NaN."""
@@ -109,7 +109,8 @@ def build_design(
     adjusted = {term.name: term.regressors(used) for term in covariates}
     if options.adjust_platform and len(np.unique(platforms[used])) > 1:
         adjusted["platform"] = indicators(platforms[used])
-    order, starts = np.arange(len(samples)), np.arange(len(samples))
+    order: Ints = np.arange(len(samples))
+    starts = order
     evidence, people = find_people(sheet.filter(used), options.person, duplicates)
     if repeated := np.count_nonzero(np.bincount(people) > 1):
         message = f"By {listing(evidence)}, {repeated:,} of {people.max() + 1:,} people have several samples. "
@@ -164,7 +165,7 @@ def _comparisons(trait: Column, levels: list[str], values: pl.Series) -> list[st
 
 def _check_estimable(design: Design, adjusted: dict[str, Doubles]) -> None:
     def hides_trait(covariates: Doubles) -> bool:
-        return replace(design, covariates=covariates).basis.shape[1] < covariates.shape[1] + len(design.comparisons)
+        return len(replace(design, covariates=covariates).basis.T) < len(covariates.T) + len(design.comparisons)
 
     trait = design.terms[0]
     if design.residual_df < 1:

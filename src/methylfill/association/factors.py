@@ -44,7 +44,7 @@ def find_factors(design: Design, residuals: Floats) -> Factors:
     for _ in range(ROUNDS):
         spread = np.sqrt(noise)[:, None]
         fixed = orthonormal(design.basis / spread).astype(np.float32)
-        white = values / spread.astype(np.float32)
+        white: Floats = np.divide(values, spread, dtype=np.float32)
         white -= fixed @ (fixed.T @ white)
         vectors = _leading_vectors(white, rank)
         loadings = vectors.T @ white

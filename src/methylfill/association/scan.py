@@ -122,7 +122,8 @@ class Scan:
 
 def _patterns(present: Mask) -> Iterator[tuple[tuple[bool, ...], Ints]]:
     """Each set of platforms that has some CpGs, with those CpGs. Rare sets count as all platforms, with more gaps."""
-    everywhere, some = present.all(axis=0), np.flatnonzero(present.any(axis=0) & ~present.all(axis=0))
+    everywhere = np.asarray(present.all(axis=0))
+    some = np.flatnonzero(present.any(axis=0) & ~everywhere)
     patterns, which, counts = np.unique(present[:, some], axis=1, return_inverse=True, return_counts=True)
     everywhere[some[counts[which] < FEWEST_IN_PATTERN]] = True
     if everywhere.any():
@@ -138,4 +139,4 @@ def _imbalances(design: Design, factors: Factors) -> list[Doubles]:
     """
     freedom = (1 - np.square(design.basis).sum(axis=1)).clip(1e-6)
     weights = np.linalg.pinv(design.columns)[: len(design.comparisons)] / np.sqrt(freedom)
-    return [np.linalg.qr(factors.scores * row[:, None], mode="r") for row in weights]
+    return [np.linalg.qr(factors.scores * row[:, None]).R for row in weights]

@@ -104,6 +104,7 @@ class FillingRecord(TypedDict):
     interval_multiplier: NotRequired[float]  # Standard errors on each side of a 90% interval.
     sample_multipliers: NotRequired[dict[str, float]]  # Of joined samples that another run filled.
     fallback_cells: NotRequired[int]
+    unchecked: NotRequired[bool]  # The self-check was switched off.
     mixture: NotRequired[MixtureRecord]
     from_reads: NotRequired[int]  # Gaps that were estimated from all sequencing reads, and not by the linear model.
 
@@ -191,6 +192,7 @@ class Record(TypedDict, total=False):
     filters: FilterRecord
     stages: dict[str, FillingRecord]  # By kind of gap.
     cells: dict[str, int]  # By source.
+    min_r2: float
     each_alone: bool  # Whether each sample was filled with no help from the others.
     clock_sites: ClockSitesRecord
     scoring: ScoringRecord

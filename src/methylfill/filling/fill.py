@@ -178,6 +178,7 @@ def _run(
             "reference": problem.panel and problem.panel.record(),
             "gaps": gaps[kind],
             **({"check": checks[name]} if name in checks else {}),
+            **({} if options.self_check or method.gives_errors else {"unchecked": True}),
             **solution.details.get(name, {}),
         }
     return filled.with_record(stages=stages, cells=counts), solution.model

@@ -188,7 +188,9 @@ def _carry_columns(
         record["files"] = record["files"] + its.get("files", [])
         only_sites = _is_sequenced(part)
         record["partial"] |= its.get("partial", False) or not (only_sites or has(part.cpgs, "pos"))
-        table = part.cpgs.with_columns(stored_places(part.cpgs)).drop("probe_id", "probe", strict=False)
+        table = part.cpgs.with_columns(stored_places(part.cpgs))
+        # An r2 holds only for the samples that it was found in.
+        table = table.drop("probe_id", "probe", "r2", strict=False)
         table = table.select(name for name in table.columns if has(table, name))
         if only_sites:
             table = table.drop("chrom", "pos", strict=False)

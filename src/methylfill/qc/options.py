@@ -19,3 +19,15 @@ class FilterOptions(OptionGroup):
         None, "Drop a CpG that is missing in more than this share (0 to 1) of all samples.", minimum=0, maximum=1
     )
     complete_cases: bool = option(False, "Drop the emptiest samples and CpGs in turn until no gap is left.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class R2Options(OptionGroup):
+    title = "Filling"
+
+    min_r2: float | None = option(
+        None,
+        "Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.",
+        minimum=0,
+        maximum=1,
+    )

@@ -26,9 +26,11 @@ def cpg_qc(quality: Quality) -> pl.DataFrame:
     classes = ["not_methylation", "complete", "unshared", "block", "sporadic"]
     cases = [~quality.sites.methylation, missing == 0, present == 0, present < len(quality.gaps.group_names)]
     kind = np.select(cases, np.arange(len(cases), dtype=np.uint8), np.uint8(len(cases)))
-    return quality.dataset.cpgs.select("probe_id").with_columns(
+    cpgs = quality.dataset.cpgs
+    table = cpgs.select("probe_id").with_columns(
         missing_samples=missing, platforms=present, kind=pl.Series(classes, dtype=pl.Enum(classes)).gather(kind)
     )
+    return table.with_columns(cpgs["r2"]) if "r2" in cpgs.columns else table
 
 
 def sample_qc(quality: Quality) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.phrases import count, listing, percent
 from methylfill.filling.registry import METHODS, OSMI
 from methylfill.qc.quality import Quality
-from methylfill.report.summary import Filling, fillings, left_empty
+from methylfill.report.summary import Filling, fillings, left_empty, max_errors
 
 WHERE = {
     "sporadic": "at CpGs that the sample's platform measures",
@@ -53,10 +53,10 @@ def describe_methods(quality: Quality) -> Methods:
             f"In the matrix, {denoised['cells']:,} sequenced values were replaced by their posterior means, under "
             f"{READ_PRIOR}. Scores and tests use the raw shares of reads."
         )
-    if dataset.record.get("cells", {}).get("too_uncertain"):
-        limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.record["stages"].values())
-        limit = listing(f"{limit:g}" for limit in limits if limit is not None)
-        methods.sentences.append(f"Imputed values with a standard error above {limit} were then discarded.")
+    if limits := max_errors(dataset):
+        methods.sentences.append(f"Imputed values with a standard error above {listing(limits)} were then discarded.")
+    if (least := dataset.record.get("min_r2")) is not None:
+        methods.sentences.append(f"Imputed values of CpGs with an estimated R² below {least:g} were discarded.")
     if empty := [f"{cells:,} ({why})" for why, cells in left_empty(dataset).items()]:
         methods.sentences.append(f"Cells left empty: {listing(empty)}.")
     return methods

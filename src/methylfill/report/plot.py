@@ -58,7 +58,7 @@ class Plot:
     y: Axis
     width: int = 440
     height: int = 288
-    paths: list[dict[str, str | float]] = field(default_factory=list)
+    paths: list[dict[str, object]] = field(default_factory=list)
 
     @property
     def left(self) -> int:
@@ -69,10 +69,10 @@ class Plot:
         return self.height - 42
 
     def across(self, x: ArrayLike) -> np.ndarray:
-        return np.round(self.left + self.x.share(x) * (self.width - 12 - self.left), 1)
+        return np.asarray(self.left + self.x.share(x) * (self.width - 12 - self.left)).round(1)
 
     def down(self, y: ArrayLike) -> np.ndarray:
-        return np.round(self.bottom - self.y.share(y) * (self.bottom - 8), 1)
+        return np.asarray(self.bottom - self.y.share(y) * (self.bottom - 8)).round(1)
 
     def lines(
         self, x: ArrayLike, y: ArrayLike, colour: str, width: float = 1.3, dash: str = "solid", opacity: float = 1

@@ -40,7 +40,18 @@ def fillings(dataset: Dataset) -> list[Filling]:
 def left_empty(dataset: Dataset) -> dict[str, int]:
     """Cells by the reason that they have no value."""
     cells = dataset.record.get("cells", {})
-    return {why: cells[code] for code, why in WHY_EMPTY.items() if cells.get(code)}
+    reasons = WHY_EMPTY
+    if "min_r2" in dataset.record:
+        reasons = reasons | {
+            "too_uncertain": "r2 below --min-r2" + " or error above --max-error" * bool(max_errors(dataset))
+        }
+    return {why: cells[code] for code, why in reasons.items() if cells.get(code)}
+
+
+def max_errors(dataset: Dataset) -> list[str]:
+    """The values of --max-error that the stages ran with."""
+    limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.record.get("stages", {}).values())
+    return [f"{limit:g}" for limit in limits if limit is not None]
 
 
 def notices(dataset: Dataset) -> list[Notice]:

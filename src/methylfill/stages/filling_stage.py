@@ -10,6 +10,7 @@ from methylfill.bridging.options import BridgeOptions
 from methylfill.core.errors import MethylfillError
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions, option_names
 from methylfill.filling.registry import ALL_KINDS, METHODS, methods_for
+from methylfill.qc.options import R2Options
 from methylfill.stages.batch import BatchOptions
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Output, Stage, matrix_file
@@ -33,6 +34,7 @@ def fill_dataset(job: Job, kinds: int = 3) -> None:
     from methylfill.stages.filling import fill_gaps
 
     options = job[FillOptions]
+    check_min_r2(job)
 
     def fill(dataset: Dataset) -> Dataset:
         # Taken alone, an array among sequenced samples has nothing to denoise.
@@ -51,7 +53,31 @@ def fill_dataset(job: Job, kinds: int = 3) -> None:
         job.dataset = fill_each(job.dataset, job.listed, job[GenomeOptions], fill, again=options.denoise)
     else:
         job.dataset = fill(job.dataset)
+        rate_cpgs(job)
     job.keep(MATRIX, job.dataset)
+
+
+def check_min_r2(job: Job) -> None:
+    from methylfill.qc.r2 import FEWEST_SAMPLES
+
+    if job[R2Options].min_r2 is None:
+        return
+    if not METHODS[method := job[FillOptions].method].gives_errors:
+        raise MethylfillError(f"--min-r2 needs error bars, which {method} does not give. Use the method boost.")
+    if job.each_alone or job.dataset.shape[0] < FEWEST_SAMPLES:
+        raise MethylfillError(
+            f"--min-r2 needs at least {FEWEST_SAMPLES} samples that are filled together, since r2 is about the "
+            "differences between them. Use --max-error instead."
+        )
+
+
+def rate_cpgs(job: Job) -> None:
+    """Give the filled dataset its r2, and apply --min-r2."""
+    from methylfill.qc.r2 import with_r2, without_low_r2
+
+    job.dataset = with_r2(job.dataset)
+    if (least := job[R2Options].min_r2) is not None:
+        job.dataset = without_low_r2(job.dataset, least)
 
 
 def _work(job: Job, kinds: int) -> None:
@@ -65,7 +91,7 @@ def filling_stage(*, kinds: int, **declared: Any) -> Stage:
     batches = (BatchOptions,) if kinds == len(ALL_KINDS) else ()
     return Stage(
         work=partial(_work, kinds=kinds),
-        options=(FillOptions, *batches, BridgeOptions, *LOADING),
+        options=(FillOptions, R2Options, *batches, BridgeOptions, *LOADING),
         destinations=(matrix_file(MATRIX),),
         unused=unused_options(ALL_KINDS[:kinds]),
         returns=MATRIX,

@@ -1,4 +1,5 @@
 from methylfill.filling.options import FillOptions
+from methylfill.qc.options import R2Options
 from methylfill.stages.batch import BatchOptions
 from methylfill.stages.filling_stage import fill_dataset, filling_stage
 from methylfill.stages.job import Job
@@ -16,6 +17,6 @@ STAGE = filling_stage(
     summary="Fill every gap.",
     order=10,
     kinds=3,
-    in_run=RunStep(fill_dataset, (FillOptions, BatchOptions), _check),
+    in_run=RunStep(fill_dataset, (FillOptions, R2Options, BatchOptions), _check),
     example='result = methylfill.impute("betas.tsv", max_error=0.1)\nresult.write("filled.h5ad")',
 )
