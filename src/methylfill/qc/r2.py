@@ -43,14 +43,16 @@ def _r2(dataset: Dataset, block: slice, scales: Doubles) -> Floats:
     n_measured = len(betas) - np.bincount(cpgs, minlength=width)
     rows, cpgs, errors = (each[errors > 0] for each in (rows, cpgs, errors))
     values = betas[rows, cpgs].astype(np.float64)
-    n_filled, total, squares, noise = (np.bincount(cpgs, each, width) for each in (None, values, values**2, errors**2))
+    n_filled, total, squares, squared_errors = (
+        np.bincount(cpgs, each, width) for each in (None, values, values**2, errors**2)
+    )
 
     # The step from the measured values' mean is one more difference, and the only one where a single cell was filled.
     mean, has_measured = total / n_filled.clip(1), n_measured > 0
     step = mean - betas.sum(axis=0, where=measured) / n_measured.clip(1)
     signal = ratio((squares - total * mean).clip(0) + step**2 * has_measured, n_filled - 1 + has_measured)
     # The error of the CpG's own level is the same in every sample, and hides no difference.
-    noise = ratio(noise, n_filled) * np.where(has_measured, n_measured / (n_measured + 1), 1)
+    noise = ratio(squared_errors, n_filled) * np.where(has_measured, n_measured / (n_measured + 1), 1)
     return np.where(n_measured == len(betas), 1, signal / (signal + noise)).astype(np.float32)
 
 

@@ -50,7 +50,8 @@ def left_empty(dataset: Dataset) -> dict[str, int]:
 
 def max_errors(dataset: Dataset) -> list[str]:
     """The values of --max-error that the stages ran with."""
-    limits = dict.fromkeys(stage["options"].get("max_error") for stage in dataset.record.get("stages", {}).values())
+    stages = dataset.record.get("stages", {})
+    limits = dict.fromkeys(stage["options"].get("max_error") for stage in stages.values())
     return [f"{limit:g}" for limit in limits if limit is not None]
 
 
