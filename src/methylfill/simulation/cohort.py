@@ -63,10 +63,12 @@ def _noise(sample_keys: Keys, cpg_keys: Keys, sd: float) -> Floats:
 
 
 class Cohort:
-    def __init__(self, options: SimulateOptions) -> None:
+    def __init__(self, options: SimulateOptions, years_later: float = 0) -> None:
+        """`years_later` gives the same people with older clocks."""
         self._options = options
         people, genome, gaps = np.random.default_rng(options.seed).spawn(3)
         self._invent_samples(people)
+        self._clock_age += years_later
         self._invent_cpgs(genome)
         self._invent_gaps(gaps)
 
