@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 RUN := env PATH="$(CURDIR)/.venv/bin:$(CURDIR)/.tools/bin:$$PATH"
 PYTEST := $(RUN) pytest --numprocesses $(WORKERS) --dist loadfile
 
-.PHONY: help demo test quick lowest lint bench image engines galaxy forms lock version dev programs environments
+.PHONY: help demo test quick lowest lint bench image engines galaxy forms manual lock version dev programs environments
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1\t\2/p' Makefile | expand -t 14
@@ -54,8 +54,13 @@ galaxy: dev engines ## Start a Galaxy with the tools at http://127.0.0.1:8089
 	@scripts/install_python.sh galaxy
 	$(RUN) python tests/galaxy_server.py
 
-forms: dev ## Rewrite the Nextflow modules and schema, and the Galaxy tools, from the registry of stages
+forms: dev ## Rewrite all that is derived from the stages: modules, schema, Galaxy tools, type stub and reference pages
 	$(RUN) python -m scripts.wrappers
+	$(RUN) python scripts/python_stubs.py
+	$(RUN) python scripts/reference_pages.py
+
+manual: dev ## Build the manual as a site, in site/
+	$(RUN) mkdocs build --strict
 
 lock: ## Pin the Python dependencies in requirements/
 	@scripts/install_python.sh
