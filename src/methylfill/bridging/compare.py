@@ -27,7 +27,7 @@ MOST_LISTED = 20_000  # Rows of the table of identity.
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class PlatformComparison:
     """One platform against its baseline."""
 
     platform: int
@@ -42,7 +42,7 @@ class Comparison:
 @dataclass(frozen=True, eq=False)
 class Bridging:
     offsets: tuple[Offsets, ...]
-    comparisons: list[Comparison]
+    comparisons: list[PlatformComparison]
     identities: list[IdentityRecord]
 
 
@@ -188,7 +188,7 @@ def _estimate(platforms: Platforms, link: _Link, earlier: tuple[Offsets, ...]) -
     )
 
 
-def _compare(platforms: Platforms, betas: Floats, link: _Link) -> Comparison | None:
+def _compare(platforms: Platforms, betas: Floats, link: _Link) -> PlatformComparison | None:
     dataset, ages = platforms.dataset, None
     rows: Ints = platforms.samples(link.platform)
     others: Ints = platforms.samples(link.via)
@@ -203,7 +203,7 @@ def _compare(platforms: Platforms, betas: Floats, link: _Link) -> Comparison | N
         return None
     profiles = mean_profiles(dataset, rows, others, ages) if shift.found else None
     cpgs = int(platforms.shared(link.platform, link.via).sum())
-    return Comparison(link.platform, link.via, len(link.pairs), cpgs, shift, ages is not None, profiles)
+    return PlatformComparison(link.platform, link.via, len(link.pairs), cpgs, shift, ages is not None, profiles)
 
 
 def _identities(

@@ -25,7 +25,7 @@ type Pairs = Sequence[tuple[Sequence[int], Sequence[int]]]  # Each one's samples
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class OffsetEstimate:
     trend: Floats
     specific: Floats
     errors: Floats
@@ -41,7 +41,7 @@ def paired_values(betas: Floats, pairs: Pairs) -> tuple[Floats, Floats]:
     return own, others
 
 
-def estimate_offsets(dataset: Dataset, pairs: Pairs, excerpt: Floats) -> Estimate:
+def estimate_offsets(dataset: Dataset, pairs: Pairs, excerpt: Floats) -> OffsetEstimate:
     """For every CpG of `dataset`. `excerpt` is its measured values at some of them, which give the trend."""
     own, others = paired_values(excerpt, pairs)
     trend = _fit_trend(mean_of(own + 0 * others), mean_of(own - others))
@@ -77,7 +77,7 @@ def estimate_offsets(dataset: Dataset, pairs: Pairs, excerpt: Floats) -> Estimat
     variances = np.where(counts > 0, trust * sampling * unexplained, spread)
     loadings = shared / np.sqrt(np.maximum(counts * freedom, 1))
     arrays = trend, trust * means, np.sqrt(variances), loadings
-    return Estimate(*(array.astype(np.float32) for array in arrays))
+    return OffsetEstimate(*(array.astype(np.float32) for array in arrays))
 
 
 def _fit_trend(levels: Floats, differences: Floats) -> Floats:

@@ -38,7 +38,8 @@ def _read_one(stored: Arrays, number: int, facts: dict[str, Any]) -> Offsets:
     whole &= all(np.isfinite(values).all() for values in arrays.values())
     if not whole or not all(isinstance(facts[name], kind) for name, kind in FACTS.items()):
         raise ValueError("it is damaged")
-    return Offsets(**(facts | lists | arrays))
+    fields: dict[str, Any] = {**facts, **lists, **arrays}
+    return Offsets(**fields)
 
 
 def read_offsets(file: Path | IO[bytes], label: str | None = None) -> tuple[Offsets, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from methylfill.bridging.compare import Comparison, compare_platforms
+from methylfill.bridging.compare import PlatformComparison, compare_platforms
 from methylfill.bridging.findings import notices
 from methylfill.bridging.options import BridgeOptions
 from methylfill.bridging.platforms import Platforms, assign_saved
@@ -40,7 +40,7 @@ def bridge(quality: Quality, options: BridgeOptions, *, new_sheet: bool = False)
     return dataset.with_record(bridge=record, notices=[*others, *notices(record, dataset)])
 
 
-def _shift_record(platforms: Platforms, compared: Comparison, offsets: tuple[Offsets, ...]) -> ShiftRecord:
+def _shift_record(platforms: Platforms, compared: PlatformComparison, offsets: tuple[Offsets, ...]) -> ShiftRecord:
     from methylfill.scoring.platform_shift import clock_shifts
 
     platform, baseline, profiles = (

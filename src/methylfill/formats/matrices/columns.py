@@ -12,8 +12,9 @@ from methylfill.core.grid import Floats
 from methylfill.core.limits import check_size
 from methylfill.core.phrases import listing
 from methylfill.formats.matrices.long_form import MOST_VALUE_COLUMNS, RESHAPED_COLUMN, SAMPLE_COLUMN, VALUE_COLUMN
-from methylfill.formats.matrices.statistics import find_statistics, words
+from methylfill.formats.matrices.statistics import find_statistics
 from methylfill.formats.options import ReadOptions
+from methylfill.formats.samples.traits import words
 from methylfill.text.layout import PROBE_ID
 from methylfill.text.numbers import MISSING, is_fraction, is_number
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Grid, sample_blocks
 
-CELLS, FEWEST_CPGS = 1 << 20, 256
+CELLS, FEWEST_CPGS = 1 << 18, 256
 
 
 def excerpt_of(betas: Grid) -> Floats:

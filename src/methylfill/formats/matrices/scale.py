@@ -69,6 +69,8 @@ def _convert(label: str, dataset: Dataset, kind: str) -> None:
 
 def _refuse_mixed(source: InputFile, dataset: Dataset, excerpt: Floats, options: ReadOptions) -> None:
     """No one conversion suits samples on different scales. A single wrong value is not a scale."""
+    if not _outside(excerpt, A_LITTLE).any():
+        return
     known = np.isfinite(excerpt).sum(axis=1)
     spread = _outside(excerpt, A_LITTLE).sum(axis=1) > np.maximum(options.values == "beta", FEW * known)
     negative = (excerpt < -A_LITTLE).sum(axis=1) > FEW * known

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from methylfill.formats.samples.traits import words
 from methylfill.text.numbers import is_number
 
 _TEST = (
@@ -22,10 +23,6 @@ SUMMARY = re.compile(r"(.* )?(mean|median|average|avg)( .*|\d*)|(beta |row )?sd(
 DOUBTFUL = re.compile(r"min|max|range|delta|diff(erence)?|se|sem|std|var|mad|cv|cor|corr|rho|auc|score|rank")
 # With these, limma's topTable and minfi's dmpFinder write statistics that are named like samples A, B, C.
 LETTERS = {"logfc": {"t", "B"}, "aveexpr": {"t", "B", "F"}, "intercept": {"t", "f", "beta"}}
-
-
-def words(name: str) -> str:
-    return re.sub(r"[\W_]+", " ", name).strip().casefold()
 
 
 def is_statistic(name: str) -> bool:
