@@ -39,6 +39,7 @@ def test_a_design_mask_hardly_moves_the_age(brain):
     assert scores["score"][0] == pytest.approx(60.28, abs=0.5)
 
 
+@pytest.mark.slow
 def test_cord_blood_is_recognised_and_gets_knights_ages():
     scores = scores_of(load([shared("data/cohorts/cord_27k.parquet")], ReadOptions(), OFFLINE))
     expected = pl.read_csv(shared("data/cohorts/cord_27k.samples.csv"))["knight_bmiq"]

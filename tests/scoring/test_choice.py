@@ -45,11 +45,13 @@ def test_a_sheets_words_name_a_tissue(text, tissue):
     [("blood", "blood"), ("blood_epic", "blood"), ("blood_wide", "blood")]
     + [(name, "other") for name in ("colon", "glioma", "liver_epic", "placenta")],
 )
+@pytest.mark.slow
 def test_real_arrays_show_whether_they_are_blood(cohort, tissue):
     calls = call_tissues(load([shared(f"data/cohorts/{cohort}.parquet")], ReadOptions(), OFFLINE))
     assert set(calls.tissues) == {tissue}
 
 
+@pytest.mark.slow
 def test_the_atlas_names_a_liver_but_no_tissue_that_it_lacks():
     for cohort, tissue in (("liver_epic", "liver"), ("placenta", "other")):
         dataset = load([shared(f"data/cohorts/{cohort}.parquet")], ReadOptions(), OFFLINE)

@@ -184,6 +184,7 @@ def test_sites_that_cannot_be_scored_say_why(annotation, genome, why):
     assert why in scores["note"][0]
 
 
+@pytest.mark.slow
 def test_clocks_on_the_matrix_of_a_run_repeats_its_table(tmp_path, annotation):
     write(with_gaps(slice(0, 3), slice(10, 14)).take(cpgs=np.arange(7, COHORT.shape[1])), tmp_path / "in.tsv")
     methylfill("run", tmp_path / "in.tsv", "--outdir", tmp_path / "run", "--annotation", annotation[0], "--offline")

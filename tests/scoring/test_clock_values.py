@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 import pytest
 from arrays import clock_named, scores_of, whole_arrays
-from support import methylfill, shared
+from support import ROOT, methylfill, shared
 
 from methylfill.annotation.options import GenomeOptions
 from methylfill.data.bundled import bundled
@@ -32,7 +32,7 @@ def assert_as_peers(scores):
         assert score == pytest.approx(PEERS.filter(clock=clock)[sample].item(), abs=1e-4, rel=1e-6), clock
 
 
-@pytest.mark.parametrize("real", [False, True])
+@pytest.mark.parametrize("real", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_every_bundled_clock_agrees_with_a_peer(real):
     scores = scores_of(whole_arrays(real), clocks=",".join(BUNDLED), bmiq=False, species="mouse")
     assert scores["clock"].n_unique() == len(BUNDLED) >= 60
@@ -41,6 +41,7 @@ def test_every_bundled_clock_agrees_with_a_peer(real):
     assert scores["n_measured"].to_list() == scores["n_cpgs"].to_list() == [CLOCKS[c].n_cpgs for c in scores["clock"]]
 
 
+@pytest.mark.slow
 def test_the_downloaded_pc_clocks_agree_with_a_peer():
     names = [name for name in CLOCKS if name.startswith("pc-")]
     mirror = GenomeOptions(offline=True, mirror=str(shared("data/annotation")))
@@ -107,6 +108,13 @@ def test_zhang_scales_over_the_measured_values_of_each_sample():
     expected = 65.79295 + (values[columns] - np.nanmean(values)) / np.nanstd(values, ddof=1) @ clock.weights
     scores = scores_of(replace(dataset, betas=betas), clocks="zhang2019", score_failed=True)
     assert scores["score"].to_list() == [pytest.approx(expected, abs=1e-3), None]
+
+
+def test_the_manual_lists_every_clock_as_the_registry_has_it():
+    lines = (ROOT / "docs/clock-list.md").read_text(encoding="utf-8").splitlines()
+    rows = {line.split("`")[1]: line for line in reversed(lines) if line.startswith("| `")}
+    for name, entry in CLOCKS.items():
+        assert all(f"| {text} |" in rows[name] for text in (entry.unit, f"{entry.n_cpgs:,}", entry.error, entry.terms))
 
 
 def test_the_list_needs_no_input_and_shows_terms_and_citations():

@@ -5,6 +5,8 @@ import runpy
 import pytest
 from support import ROOT, shared
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):

@@ -18,7 +18,8 @@ def context_columns(cpgs: pl.DataFrame, samples: int, clock_columns: Ints, absen
     room = min(MOST_CPGS, MOST_CELLS // samples)
     if cpgs.height <= room:
         return np.arange(cpgs.height)
-    needed, spare = [clock_columns], []
+    needed: list[Ints] = [clock_columns]
+    spare: list[Ints] = []
     order: Ints = np.arange(cpgs.height)
     if "pos" in cpgs.columns and (len(clock_columns) < room or absent["pos"].is_not_null().any()):
         chromosomes = cpgs["chrom"].unique().drop_nulls().cast(pl.String).sort().to_list()

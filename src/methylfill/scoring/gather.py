@@ -1,6 +1,7 @@
 """The first pass over the matrix: the columns that stay in memory, and each CpG's mean."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,5 +81,6 @@ def gather(dataset: Dataset, columns: Ints, *, with_means: bool) -> tuple[Datase
             if sums:
                 totals += sums[0]
                 counts += sums[1]
-    part = replace(dataset, betas=betas, cpgs=dataset.cpgs[columns], source=source, offsets=(), **taken)
+    layers: dict[str, Any] = dict(taken)
+    part = replace(dataset, betas=betas, cpgs=dataset.cpgs[columns], source=source, offsets=(), **layers)
     return part, Cohort(ratio(totals, counts), counts, samples) if with_means else None

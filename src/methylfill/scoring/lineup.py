@@ -65,7 +65,7 @@ class Lineup:
         lists: dict[object, pl.Series] = {entry: clock.cpgs for entry, clock in clocks.items()}
         lists |= {step: step.probes for step in preparations if step.probes is not None}
         columns = dict(zip(lists, _columns(dataset, list(lists.values())), strict=True))
-        whole_array = np.flatnonzero(on_probes(dataset.cpgs))
+        whole_array: Ints = np.flatnonzero(on_probes(dataset.cpgs))
 
         placed = {}
         for entry, clock in clocks.items():

@@ -38,7 +38,7 @@ def plain_scores(
             if (step := preparation_of(placed, options)) not in fitted:
                 fitted[step] = fit_preparation(placed, block, cohort, sequenced[rows].tolist(), options.min_measured)
             clock, measured = placed.clock, block.at(placed.columns).measured()
-            unprepared = [bool(step and not step.optional and not callable(each)) for each in fitted[step] or [None]]
+            unprepared = [bool(step and not step.optional and not callable(each)) for each in fitted[step] or [""]]
             for number, stand_in in enumerate(stand_ins):
                 inputs = np.nan_to_num(prepared(stand_in(placed, rows, measured, cohort), fitted[step]))
                 values = clock.transform(clock.predict(inputs, its_covariates), its_covariates)

@@ -14,7 +14,7 @@ from methylfill.scoring.prediction import Prediction, Rescalings
 from methylfill.scoring.subjects import COVARIATES, Subjects
 from methylfill.scoring.table import NO_SCORE, SCHEMA
 
-ROW_SCHEMA = {"sample": pl.Int64, **{name: dtype for name, dtype in SCHEMA.items() if name != "sample_id"}}
+ROW_SCHEMA = pl.Schema({"sample": pl.Int64()} | {name: dtype for name, dtype in SCHEMA.items() if name != "sample_id"})
 
 
 class RowWriter:
@@ -51,7 +51,7 @@ class RowWriter:
         scored = ~reasons.astype(bool)
         score, lower, upper = (np.where(scored, values, np.nan) for values in ends)
         remarks = self._remarks(placed, rows, cells, rescalings)
-        steps = [step.name if step and callable(each) else "none" for each in rescalings or [None] * len(counts)]
+        steps = [step.name if step and callable(each) else "none" for each in rescalings or [""] * len(counts)]
         return self._table(
             placed.entry,
             rows,
@@ -98,8 +98,8 @@ class RowWriter:
             )
         if step and not step.optional:
             refuse(True, step.shortfall(int(np.count_nonzero(placed.background >= 0)), self._min_measured))
-            for sample, rescaling in enumerate(rescalings or ()):
-                reasons[sample] = reasons[sample] or (None if callable(rescaling) else rescaling)
+            for row, rescaling in enumerate(rescalings or ()):
+                reasons[row] = reasons[row] or (None if callable(rescaling) else rescaling)
         for name in placed.clock.covariates if placed.possible else ():
             refuse(np.isnan(covariates[name]), f"needs {COVARIATES[name]}")
         return reasons

@@ -163,7 +163,7 @@ class _Scorer:
         cpgs = pl.DataFrame({"probe_id": own.fill_null(placed.clock.cpgs), "probe": placed.clock.cpgs})
         record = Record(genome=self.dataset.record.get("genome"))
         empty = Dataset(np.full((1, cpgs.height), np.nan, np.float32), self.dataset.samples[:1], cpgs, record=record)
-        panel = self.filler.reference and self.filler.reference.panel_for(empty)
+        panel = self.filler.reference.panel_for(empty) if self.filler.reference else None
         if panel is None or not panel.tissues:
             return panel.donors if panel else np.asarray(empty.betas)
         profiles = complete_profiles(panel.profiles, fit_completion(panel.profiles))

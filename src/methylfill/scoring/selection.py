@@ -43,7 +43,7 @@ def within_reach(lineup: Lineup, options: ClockOptions) -> Lineup:
 
     def reachable(entry: ClockEntry) -> bool:
         if placed := lineup.placed.get(entry.name):
-            return placed.possible or np.mean(placed.columns >= 0) >= SAME_ASSAY or entry.name not in CLOCKS
+            return placed.possible or float(np.mean(placed.columns >= 0)) >= SAME_ASSAY or entry.name not in CLOCKS
         return False
 
     if options.keyword != "auto":

@@ -51,11 +51,11 @@ class Subjects:
         cls, dataset: Dataset, options: ClockOptions, quality: Quality | None = None, reference: Reference | None = None
     ) -> Self:
         species = stated_species(dataset, options)
-        species[np.equal(species, None)] = evident_species(dataset)  # type: ignore[call-overload]
+        species[~species.astype(bool)] = evident_species(dataset)
         stated, age = _column(dataset, TISSUE_COLUMNS, options.tissue), _ages(dataset)
         tissue = np.array([text and tissue_named(text) for text in stated], object)
         slack = np.zeros(len(age))
-        human = np.isin(species, [HUMAN, None])  # type: ignore[list-item]
+        human = (species == HUMAN) | ~species.astype(bool)
         if human.any() and (not tissue.all() or (options.keyword == "auto" and np.isnan(age).any())):
             calls = call_tissues(dataset, reference)
             for sample in np.flatnonzero(human & ~tissue.astype(bool)):
@@ -87,7 +87,8 @@ class Subjects:
 
     def suited(self, entry: ClockEntry) -> Mask:
         """Per sample: whether nothing that is known of it speaks against the clock."""
-        return self.of_species(entry) & (self.of_tissue(entry) | ~self.tissue.astype(bool)) & self.of_age(entry)
+        of_tissue: Mask = self.of_tissue(entry) | ~self.tissue.astype(bool)
+        return self.of_species(entry) & of_tissue & self.of_age(entry)
 
 
 def covariates_of(dataset: Dataset, names: Iterable[str], options: ClockOptions) -> Covariates:

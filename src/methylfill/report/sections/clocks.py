@@ -58,7 +58,9 @@ def state_methods(subject: Subject, methods: Methods) -> None:
 
 def _scored(subject: Subject) -> list[str]:
     """The clocks with a score, general ones first."""
-    names = [] if subject.scores is None else subject.scores.drop_nulls("score")["clock"].unique(maintain_order=True)
+    if subject.scores is None:
+        return []
+    names = subject.scores.drop_nulls("score")["clock"].unique(maintain_order=True)
     return sorted(names, key=lambda name: name in CLOCKS and CLOCKS[name].specialised)
 
 

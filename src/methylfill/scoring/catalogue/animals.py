@@ -31,7 +31,7 @@ ENTRIES = (
         "months",
         "Zhou W et al. DNA methylation dynamics and dysregulation delineated by high-throughput profiling in the "
         "mouse. Cell Genom 2022",
-        347,
+        344,  # On 347 probes.
         error="mean error 1.2 months",
         resource=Resource(
             "https://raw.githubusercontent.com/zhou-lab/InfiniumAnnotationV1/01167d44406b05c9a4db645463079f327793085a"

@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from methylfill.core.grid import Floats
 from methylfill.core.numerics import Doubles
 from methylfill.data.bundled import bundled
 from methylfill.scoring.clock import Background, Rescaling
@@ -61,7 +60,7 @@ class Calibration:
     last_low: float  # The highest beta of the unmethylated class.
     first_high: float  # The lowest beta above the methylated class's mean.
 
-    def apply(self, betas: Floats | Doubles) -> Doubles:
+    def apply(self, betas: Doubles) -> Doubles:
         mapped = np.asarray(np.interp(betas, self.knots, self.mapped_knots))
         low, high = betas <= self.last_low, betas >= self.first_high
         mapped[low] = _to_gold(betas[low], self.low, GOLD_LOW)
@@ -92,13 +91,14 @@ def _calibrate(values: Doubles) -> Calibration | None:
     return Calibration(shapes[0], shapes[2], (middle[0], middle[-1]), (float(start), float(end)), last_low, top[0])
 
 
-def _to_gold(betas: Floats | Doubles, shapes: Doubles, gold: tuple[float, float]) -> Doubles:
+def _to_gold(betas: Doubles, shapes: Doubles, gold: tuple[float, float]) -> Doubles:
     """The gold standard's beta at the same quantile, counted from the nearer tail to keep precision."""
     from scipy.special import betainc, betaincinv
 
-    betas = np.clip(betas, 0, 1)
+    betas = betas.clip(0, 1)
     below, above = betainc(*shapes, betas), betainc(*shapes[::-1], 1 - betas)
-    return np.where(below < above, betaincinv(*gold, below), 1 - betaincinv(*gold[::-1], above))
+    mapped: Doubles = np.where(below < above, betaincinv(*gold, below), 1 - betaincinv(*gold[::-1], above))
+    return mapped
 
 
 def _mode(values: Doubles) -> float:
@@ -110,10 +110,8 @@ def _mode(values: Doubles) -> float:
     bandwidth = 0.9 * spread * len(values) ** -0.2
     grid, step = np.linspace(values[0] - 3 * bandwidth, values[-1] + 3 * bandwidth, DENSITY_POINTS, retstep=True)
     share, cell = np.modf((values - grid[0]) / step)
-    counts = sum(
-        np.bincount(cell.astype(np.intp) + side, weights, DENSITY_POINTS + 1)[:DENSITY_POINTS]
-        for side, weights in enumerate((1 - share, share))
-    )
+    below = cell.astype(np.intp)
+    counts = np.bincount(below, 1 - share, DENSITY_POINTS) + np.bincount(below + 1, share, DENSITY_POINTS)
     kernel = np.exp(-0.5 * np.square(np.arange(1 - DENSITY_POINTS, DENSITY_POINTS) * step / bandwidth))
     return float(grid[np.convolve(counts, kernel, "valid").argmax()])
 

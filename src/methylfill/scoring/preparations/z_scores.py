@@ -22,10 +22,10 @@ class ZScores:
         for tile in spans(len(background.values), TILE):
             part = background.values[tile]
             measured = part == part
-            count = np.count_nonzero(measured)
-            if count < len(part):
+            found = np.count_nonzero(measured)
+            if found < len(part):
                 part = (part.view(np.int32) * measured).view(np.float32)  # As integers, even NaN times 0 is 0.
-            totals += count, part.sum(), part @ part
+            totals += found, part.sum(), part @ part
         count, total, squares = totals
         mean = total / count
         spread = np.sqrt(max(squares - total * mean, 0) / (count - 1))
