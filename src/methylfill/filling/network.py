@@ -63,6 +63,7 @@ class Network:
         input_noise: float = INPUT_NOISE,
         weight_decay: float = WEIGHT_DECAY,
         batch: int = BATCH,
+        peak_rate: float = PEAK_RATE,
     ) -> Self:
         """Train one member on each list of cells, by AdamW (Loshchilov and Hutter 2019) with a triangular rate.
 
@@ -94,7 +95,7 @@ class Network:
             inputs += noise[step % NOISE_OFFSETS :][:batch]
             outputs, activations, derivatives = forward(layers, inputs.transpose(0, 2, 1))
             backward(layers, activations, derivatives, loss_gradient(outputs, cells), gradients)
-            rate = PEAK_RATE * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
+            rate = peak_rate * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
             # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
             first_moment += 0.1 * (gradient - first_moment) + 1e-12
             second_moment += 0.01 * (np.square(gradient) - second_moment) + 1e-12

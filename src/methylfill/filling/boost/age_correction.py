@@ -93,7 +93,7 @@ def _mixture_residuals(values: Floats, profiles: Floats) -> tuple[Floats, Floats
     mixed, mean = shares @ profiles, shares.mean(axis=0) @ profiles
     scales = np.sqrt(_prior_variance(mixed))
     contrasts = (profiles - mean) / np.sqrt(_prior_variance(mean))
-    return _regress_out((values - mixed) / scales, contrasts, mean), scales
+    return _regress_out(((values - mixed) / scales).astype(np.float32), contrasts, mean), scales
 
 
 def _prior_variance(betas: Floats) -> Floats:

@@ -15,8 +15,11 @@ from methylfill.filling.network import Network
 
 FEWEST_TO_LEARN = 300
 FEWEST_TO_CALIBRATE = 20
-TRAINING_BUDGET = 600_000  # Examples × epochs.
+# Examples × epochs of one member. With donors the linear estimate leaves less to learn.
+BUDGET_WITH_DONORS, BUDGET_WITHOUT_DONORS = 400_000, 500_000
+ENSEMBLE_EXAMPLES = 120_000  # Of all members together.
 MOST_EPOCHS = 15
+PEAK_RATE = 0.014
 HUBER = 0.15
 LARGEST_SLOPE = 1.2
 HELD_OUT_DRAWS = 50_000
@@ -63,7 +66,7 @@ class Corrector:
         """A `squared` loss estimates the mean. The Huber loss is near the median, which suits cohorts' long tails."""
         if examples is None or len(examples.truth) < FEWEST_TO_CALIBRATE:
             return cls(), None
-        corrector, held_out, outputs = cls._learn(examples, squared, int(effort * TRAINING_BUDGET), random)
+        corrector, held_out, outputs = cls._learn(examples, squared, effort, random)
         cells = examples.table[held_out]
         truth = examples.truth[held_out]
         estimate, predicted = replace(corrector, calibration=np.ones((2, 1), np.float32))._finish(cells, outputs)
@@ -84,19 +87,21 @@ class Corrector:
 
     @classmethod
     def _learn(
-        cls, examples: Examples, squared: bool, budget: int, random: np.random.Generator
+        cls, examples: Examples, squared: bool, effort: float, random: np.random.Generator
     ) -> tuple[Self, Ints, Floats]:
         """The corrector, the examples that one of its members has not seen, and that member's outputs for them."""
         cells, count = examples.table, len(examples.truth)
         # Few examples afford several members, which steadies the result and lets every example serve as held_out.
-        members = [np.flatnonzero(examples.fold != fold) for fold in range(np.clip(budget // (count * 5), 1, FOLDS))]
+        size = np.clip(int(effort * ENSEMBLE_EXAMPLES) // count, 1, FOLDS)
+        members = [np.flatnonzero(examples.fold != fold) for fold in range(size)]
         held_out = np.flatnonzero(examples.fold < len(members))
         if min(map(len, members)) < FEWEST_TO_LEARN or len(held_out) < FEWEST_TO_CALIBRATE:
             return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.reliability
         huber = 4 * float(target.std()) + 1e-3 if squared else HUBER
+        budget = effort * (BUDGET_WITHOUT_DONORS if squared else BUDGET_WITH_DONORS)
         loss, epochs = Loss.of(target, weight, huber), min(MOST_EPOCHS, budget / len(members[0]))
-        network = Network.train(cells.features, loss.start, loss.gradient, members, epochs, random)
+        network = Network.train(cells.features, loss.start, loss.gradient, members, epochs, random, peak_rate=PEAK_RATE)
         outputs = network.outputs(cells.features[:, held_out])[examples.fold[held_out], :, np.arange(len(held_out))].T
         return cls(network, _best_shrinkage(outputs[0], target[held_out], weight[held_out], huber)), held_out, outputs
 

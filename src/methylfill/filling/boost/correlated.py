@@ -16,9 +16,10 @@ from methylfill.filling.boost.bands import CpgSummary, leading_axes
 from methylfill.filling.boost.features import Features, Targets
 from methylfill.filling.boost.tiles import FAR
 
-SHORTLIST = 512
+LONG_SHORTLIST, SHORT_SHORTLIST = 512, 256
+MOST_SAMPLES_FOR_LONG = 32  # The cost is the product of a shortlist's length and the samples.
 RUN = 192
-ANCHORS_PER_SHORTLIST = 200
+OVERLAP = 2.56  # The mean number of shortlists that an anchor is on.
 MOST_ANCHORS, MOST_ANCHOR_CELLS = 24_000, 1 << 22
 MOST_AXES = 48
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
@@ -48,8 +49,9 @@ class CorrelatedCpgs:
         deviations = deviations.take(cpgs, axis=1)
         axes = _whitening_axes(deviations)
         points = _embed(_unit(deviations.T @ axes.T), donors, cpgs)
-        anchors, centres = _as_anchor(points), _centres(points)
-        shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T)
+        length = LONG_SHORTLIST if len(seen) <= MOST_SAMPLES_FOR_LONG else SHORT_SHORTLIST
+        anchors, centres = _as_anchor(points), _centres(points, length)
+        shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T, length)
         scaled = residuals.take(cpgs, axis=1).clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL)
         evidence = np.ascontiguousarray(np.concatenate([scaled, seen.take(cpgs, axis=1), np.abs(scaled)]).T, np.float32)
         return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), shortlists, log_taper)
@@ -122,9 +124,9 @@ def _whitening_axes(deviations: Floats) -> Floats:
     return np.asarray((rotation * (eigenvalues + 0.1) ** -WHITENING).T @ axes, np.float32)
 
 
-def _centres(points: Floats) -> Floats:
+def _centres(points: Floats, shortlist: int) -> Floats:
     """Two rounds of soft k-means. Hard assignments would let the rounding of one point move every centre."""
-    centres = points[:: ANCHORS_PER_SHORTLIST if len(points) > SHORTLIST else SHORTLIST]
+    centres = points[:: round(shortlist / OVERLAP) if len(points) > shortlist else shortlist]
     queries = _as_query(points) * np.float32(STIFFNESS)
     for _ in range(2):
         shares = _as_anchor(centres) @ queries.T
@@ -135,9 +137,9 @@ def _centres(points: Floats) -> Floats:
     return centres
 
 
-def _shortlists(log_kernel: Floats) -> tuple[Ints, Floats]:
+def _shortlists(log_kernel: Floats, length: int) -> tuple[Ints, Floats]:
     """Each centre's nearest anchors. The last ones taper to no weight, so it cannot matter which of a tie is in."""
-    count = min(SHORTLIST, log_kernel.shape[1])
+    count = min(length, log_kernel.shape[1])
     shortlists = np.sort(np.argpartition(-log_kernel, count - 1)[:, :count])
     listed = np.take_along_axis(log_kernel, shortlists, axis=1)
     return shortlists, np.log(((listed - listed.min(axis=1, keepdims=True)) / TAPER).clip(1e-6, 1))

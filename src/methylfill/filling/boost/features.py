@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -48,7 +48,9 @@ class FeatureTable:
     def join(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        joined = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in PER_CELL}
+        joined: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts], -1) for name in PER_CELL
+        }
         return replace(parts[0], **joined)
 
 

@@ -21,6 +21,7 @@ from methylfill.filling.problem import Problem
 KNOTS = 9
 PRIOR_CPGS, PRIOR_RESIDUAL = 3, 0.1  # Per knot.
 FEWEST_ON_SEX_CHROMOSOME = 15
+MOST_CPGS = 40_000
 FEWEST_TO_REPORT = 50
 MOST_SAMPLES_REPORTED = 100
 
@@ -51,6 +52,7 @@ class Mixture:
         counts = np.isfinite(tile.values[:, _cpgs_on(tile, AUTOSOME, profiles)]).sum(axis=1)
         for chromosome in range(CHR_Y + 1):
             cpgs = _cpgs_on(tile, chromosome, profiles)
+            cpgs = cpgs[:: len(cpgs) // MOST_CPGS + 1]
             values, its_profiles = tile.values.take(cpgs, axis=1), profiles.take(cpgs, axis=1)
             shares[chromosome] = fit_shares(values, its_profiles)
             enough = np.isfinite(values).sum(axis=1) >= (0 if chromosome == AUTOSOME else FEWEST_ON_SEX_CHROMOSOME)

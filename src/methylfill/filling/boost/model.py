@@ -28,6 +28,7 @@ TRAINING_CELLS, MOST_TRAINING_CELLS = 1 << 21, 3 << 23
 FEWEST_TRAINING_CPGS = 400
 REAL_GAP_CELLS, MOST_REAL_GAP_CELLS = 1 << 18, 1 << 22
 REAL_GAPS_FEATURISED = 40_000
+SMALL_MATRIX_CELLS = 1 << 19
 BRIEF_EFFORT = 0.25
 
 
@@ -78,19 +79,20 @@ def fit(problem: Problem, genome: Genome, seed: int, brief: Sequence[Source] = (
         usable = usable * genome.windows_on_x() if on_x and genome.windows_on_x().any() else usable
         return genome.windows(_draw_windows(usable, cpgs // genome.tiling.window, random))
 
-    models, details = [], {}
+    def fit_route(route: int) -> tuple[RouteModel, HeldOut | None]:
+        kind, evidence = divmod(route, len(Evidence))
+        effort, random = BRIEF_EFFORT if kind in brief else 1, np.random.default_rng([seed, route])
+        tile = router.view(training(effort, evidence in OTHER_SEX.values()), Evidence(evidence))
+        return _fit_route(genome, tile, router, route, counts[route], effort, random)
+
+    routes = [route for route in codes if counts[route].any()]
+    # A small matrix spends its time in training, which is serial within a route.
+    side_by_side = len(routes) > 1 and samples * problem.shape[1] <= SMALL_MATRIX_CELLS
+    fitted = list(thread_map(fit_route, routes) if side_by_side else map(fit_route, routes))
+    models, details = [model for model, _ in fitted], {}
     for kind in problem.kinds:
-        effort = BRIEF_EFFORT if kind in brief else 1
-        checks = []
-        for evidence in Evidence:
-            route = route_code(kind, evidence)
-            if counts[route].any():
-                random = np.random.default_rng([seed, route])
-                tile = router.view(training(effort, evidence in OTHER_SEX.values()), evidence)
-                model, held_out = _fit_route(genome, tile, router, route, counts[route], effort, random)
-                models.append(model)
-                checks.append((int(counts[route].sum()), held_out))
-        if checks:
+        own = [(model, held_out) for model, held_out in fitted if model.route // len(Evidence) == kind]
+        if checks := [(int(counts[model.route].sum()), held_out) for model, held_out in own]:
             details[kind.name.lower()] = _expected_errors(checks, _baseline_name(problem, kind))
     for model in models:
         if model.route == route_code(Source.UNSHARED, Evidence.ALONE) and problem.panel:
