@@ -73,7 +73,7 @@ def _doubts(dataset: Dataset) -> Iterator[Notice]:
     reference = dataset.record.get("stages", {}).get("unshared", {}).get("reference")
     if reference and (absent := reference.get("absent_tissues")):
         message = (
-            f"The atlas lacked {listing(absent)}, which could not be downloaded. To use them, prepare a folder with "
+            f"The atlas lacked {listing(absent)}, which were not at hand. To use them, prepare a folder with "
             "`methylfill annotation fetch`, and give it as --annotation-dir."
         )
         yield {"code": "partial-atlas", "level": "info", "message": message}
