@@ -14,12 +14,12 @@ from methylfill.formats.options import ReadOptions
 from methylfill.qc import tables as qc_tables
 from methylfill.qc.findings import findings
 from methylfill.qc.quality import check_quality
+from methylfill.stages.commands import qc
 from methylfill.stages.load import load
-from methylfill.stages.registry import STAGES
 
 NA = np.nan
 
-TABLES = {output.file.removeprefix("qc/"): getattr(qc_tables, output.name) for output in STAGES["qc"].outputs}
+TABLES = {output.file.removeprefix("qc/"): getattr(qc_tables, output.name) for output in qc.TABLES}
 
 
 def bimodal(samples, cpgs=2000, lost=0.01):
