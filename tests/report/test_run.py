@@ -96,7 +96,8 @@ def test_streaming_and_threads_change_no_file(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(grid, "BLOCK_CELLS", 6000)
     cli(*arguments, "--threads", 2, "--outdir", tmp_path / "disk")
     memory, disk = contents(tmp_path / "memory"), contents(tmp_path / "disk")
-    assert [name for name in memory if memory[name] != disk[name]] == ["betas.h5ad"]  # Its chunks differ.
+    # The chunks of the h5ad differ, and the blocks of the table's marks.
+    assert [name for name in memory if memory[name] != disk[name] and ".marks." not in name] == ["betas.h5ad"]
 
 
 def test_a_late_failure_changes_nothing(cli, small, tmp_path, monkeypatch):

@@ -21,7 +21,7 @@ WITH_FILLED_VALUES = ("betas", "harmonised", "lower", "upper")
 
 # How a table says that it is filled: in a container's metadata, and in text by padding a few numbers with zeros.
 FILLED_KEY = "methylfill_filled"
-SIGNED_DECIMALS, SIGNED_ZEROS = 31, 17
+SIGNED_DECIMALS, SIGNED_ZEROS, SIGNED_ROWS = 31, 17, 16
 
 
 def holds_filled_values(dataset: Dataset, layer: str) -> bool:
@@ -105,29 +105,34 @@ def _reader(dataset: Dataset, layer: str) -> Callable[[slice], NDArray[Any]]:
 def layer_frames(dataset: Dataset, export: ExportOptions, *, signed: bool = False) -> Iterator[pl.DataFrame]:
     """Columns are numbered, not named: Polars would read some sample names as patterns.
 
-    With `signed`, which is for text, the first row of each frame that has filled values spells them in our own way.
+    With `signed`, which is for text, a few filled values are spelt in our own way.
     """
-    read = _reader(dataset, export.layer)
+    read, signer = _reader(dataset, export.layer), _Signer(dataset.shape[0])
     for block in cpg_blocks(dataset.shape):
         values = m_values(read(block)).astype(np.float32) if export.scale == "m" else read(block)
         columns = [pl.Series(str(number), row, nan_to_null=True) for number, row in enumerate(values)]
         if export.layer == "source":
             columns = [SOURCE_NAMES.gather(codes).alias(codes.name) for codes in columns]
         frame = pl.DataFrame([dataset.cpgs["probe_id"][block], *columns])
-        yield from _signed(frame, dataset.sources(cpgs=block)) if signed else [frame]
+        yield from signer.sign(frame, dataset.sources(cpgs=block)) if signed and signer.rows_left else [frame]
 
 
-def _signed(frame: pl.DataFrame, sources: NDArray[np.uint8]) -> list[pl.DataFrame]:
-    filled = is_estimated(sources)
-    if not filled.any():
-        return [frame]
-    row = int(filled.any(axis=0).argmax())
-    padded = [
-        pl.Series(column.name, [_padded(column[row])])
-        for column in (frame.to_series(sample + 1) for sample in np.flatnonzero(filled[:, row]).tolist())
-        if column[row] is not None
-    ]
-    return [frame[:row], frame[row : row + 1].with_columns(padded), frame[row + 1 :]]
+class _Signer:
+    """Pads the filled values of a few rows: each is the first with one in a sample that has none padded yet."""
+
+    def __init__(self, samples: int) -> None:
+        self.rows_left, self._unsigned = SIGNED_ROWS, np.ones(samples, np.bool_)
+
+    def sign(self, frame: pl.DataFrame, sources: NDArray[np.uint8]) -> Iterator[pl.DataFrame]:
+        filled, start = is_estimated(sources), 0
+        while self.rows_left and len(rows := np.flatnonzero(filled[self._unsigned].any(axis=0))):
+            row = int(rows[0])
+            columns = (frame.to_series(sample + 1) for sample in np.flatnonzero(filled[:, row]).tolist())
+            padded = [pl.Series(each.name, [_padded(each[row])]) for each in columns if each[row] is not None]
+            yield from (frame[start:row], frame[row : row + 1].with_columns(padded))
+            self._unsigned &= ~filled[:, row]
+            self.rows_left, start = self.rows_left - 1, row + 1
+        yield frame[start:]
 
 
 def _padded(value: float) -> str:
