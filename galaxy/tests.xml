@@ -287,7 +287,7 @@
             <output name="summary" ftype="tsv">
                 <assert_contents>
                     <has_text text="with boost"/>
-                    <has_text text="Scored"/>
+                    <has_text text="hannum: "/>
                 </assert_contents>
             </output>
             <output name="report" ftype="html">

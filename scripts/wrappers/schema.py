@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from methylfill.annotation.options import GenomeOptions
-from methylfill.core.options import flag
+from methylfill.core.options import OptionGroup, flag
 from methylfill.core.platforms import PLATFORMS
 from methylfill.stages.earlier import LIST_FILE
 from methylfill.stages.registry import STAGES
@@ -85,11 +85,12 @@ def _section(title: str, rules: dict[str, Rule], **more: Any) -> Rule:
 def _sections() -> dict[str, Rule]:
     run = STAGES["run"]
     names = [declared.name for declared in options_of(run)]
+    options: list[type[OptionGroup]] = [*run.options, PipelineOptions]
     groups = {
         re.sub("(?<=.)(?=[A-Z])", "_", group.__name__).lower(): _section(
             group.title, {one.name: _rule(one, names) for one in run.shown(group) if one.name not in LEFT_OUT}
         )
-        for group in (*run.options, PipelineOptions)
+        for group in options
     }
     return {
         "input_output_options": _section("Input and output", INPUT_OUTPUT, required=list(INPUT_OUTPUT)),

@@ -74,7 +74,7 @@ def test_a_run_leaves_a_plain_summary_and_nothing_empty(tmp_path):
     summary = pl.read_csv(tmp_path / "summary.tsv", separator="\t")
     assert summary["kind"][0] == "Warning"
     assert "“Your own CpG positions”" in summary["message"][0]
-    assert summary["message"].str.contains("1 clock").any()
+    assert summary["message"].str.contains(r"hannum: \d+\.\d years").any()
     assert "an age" in (tmp_path / "results/age_note.tsv").read_text()
     page = (tmp_path / "results/report.html").read_text().partition("</style>")[2]
     assert "<b>data" not in page

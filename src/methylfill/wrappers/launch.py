@@ -52,10 +52,9 @@ class PipelineOptions(OptionGroup):
             raise MethylfillError(f"--platforms is {self.platforms!r}. Give 'all' or any of: {', '.join(PLATFORMS)}.")
 
 
-def value_type(declared: Field[Any]) -> type:
+def value_type(declared: Field[Any]) -> Any:
     """An option's type, without the None that it may also be."""
-    kind: type = next(iter(get_args(declared.type)), declared.type)  # type: ignore[arg-type]
-    return kind
+    return next(iter(get_args(declared.type)), declared.type)
 
 
 def _typed(groups: Iterable[type[OptionGroup]], settings: Mapping[str, Any]) -> dict[str, Any]:
