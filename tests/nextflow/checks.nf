@@ -1,6 +1,7 @@
 // Try each case of cases.json on the pipeline's checks, so that one start of Java serves them all.
 
 include { contentsDigest ; inputPaths ; rootCause       } from '../../subworkflows/local/cohorts'
+include { gatheredScores                                } from '../../subworkflows/local/outcome'
 include { refuseOverwrite                               } from '../../subworkflows/local/publishing'
 include { checkCommandLine ; stageWords ; typedSettings } from '../../subworkflows/local/parameters'
 
@@ -22,6 +23,7 @@ def outcome(given) {
 }
 
 workflow {
+    file('gathered.tsv').text = gatheredScores(['plain', 'bridged'].collect { name -> [[cohort: name], file("${name}.txt")] })
     def cases = new groovy.json.JsonSlurper().parseText(file('cases.json').text)
     file('outcomes.json').text = groovy.json.JsonOutput.toJson(cases.collectEntries { name, given -> [name, outcome(given)] })
 }

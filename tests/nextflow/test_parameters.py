@@ -12,6 +12,8 @@ pytestmark = pytest.mark.system
 FILES = {
     "a.tsv": "probe_id\tone\n",
     "b.tsv": "probe_id\ttwo\n",
+    "plain.txt": 'sample_id\tscore\n"a\tb"\t1\n',
+    "bridged.txt": "sample_id\tscore\tscore_uncorrected\nc\t2\t3\n",
     "price$1.tsv": "",
     "a[1].tsv": "",
     "old/betas.h5ad": "",
@@ -60,7 +62,7 @@ def outcomes(tmp_path_factory):
     cases = {name: {"input": "a.tsv", "outdir": "out"} | given for name, given in (REFUSED | ACCEPTED).items()}
     (folder / "cases.json").write_text(json.dumps(cases))
     nextflow(folder, "run", Path(__file__).with_name("checks.nf"))
-    return json.loads((folder / "outcomes.json").read_text())
+    return json.loads((folder / "outcomes.json").read_text()) | {"gathered": (folder / "gathered.tsv").read_text()}
 
 
 @pytest.mark.parametrize("message", REFUSED)
@@ -79,6 +81,14 @@ def test_a_stage_with_a_default_of_its_own_is_told_the_pipelines(outcomes):
 
 def test_a_users_file_may_stay_where_no_result_takes_its_name(outcomes):
     assert "refusal" not in outcomes["beside"]
+
+
+def test_the_scores_of_cohorts_are_stacked_by_column(outcomes):
+    assert outcomes["gathered"].splitlines() == [
+        "cohort\tsample_id\tscore\tscore_uncorrected",
+        "bridged\tc\t2\t3",
+        'plain\t"a\tb"\t1\tNA',
+    ]
 
 
 def test_a_glob_is_sorted_and_the_order_of_files_counts_for_resume(outcomes):

@@ -12,7 +12,8 @@ process MULTIQC {
     path 'multiqc_report.html', emit: report
     path 'multiqc_data', emit: data
     // Not sent to the `versions` topic, which would then wait for a task that waits for it.
-    tuple val("${task.process}"), val('multiqc'), eval("multiqc --version | sed 's/.* //'"), emit: versions
+    // The version is read from the log, since `multiqc --version` would take half as long as the report.
+    tuple val("${task.process}"), val('multiqc'), eval("sed -n 's/.*This is MultiQC v//p' multiqc_data/multiqc.log"), emit: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -31,6 +32,6 @@ process MULTIQC {
     stub:
     """
     mkdir multiqc_data
-    touch multiqc_report.html
+    touch multiqc_report.html multiqc_data/multiqc.log
     """
 }

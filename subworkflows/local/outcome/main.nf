@@ -6,14 +6,17 @@ def tableLine(fields) {
     return fields.collect { field -> field.contains('"') ? '"' + field.replace('"', '""') + '"' : field }.join('\t') + '\n'
 }
 
-// The clock tables of several cohorts as one, from a list of [meta, table].
+// The clock tables of several cohorts as one, from a list of [meta, table]. A column that a cohort lacks is NA.
 def gatheredScores(tables) {
-    def sorted = tables.toSorted { pair -> pair[0].cohort ?: pair[0].id }
-    def rows = sorted.collectMany { meta, table ->
-        def cohort = tableLine([meta.cohort ?: meta.id]).trim()
-        table.readLines('UTF-8').drop(1).collect { line -> "${cohort}\t${line}\n" }
+    def rows = tables.toSorted { pair -> pair[0].cohort }.collectMany { meta, table ->
+        // Only a tab outside quotes ends a cell.
+        def lines = table.readLines('UTF-8').collect { line -> line.split(/\t(?=[^"]*(?:"[^"]*"[^"]*)*$)/, -1).toList() }
+        lines.drop(1).collect { cells -> [cohort: tableLine([meta.cohort]).trim()] + [lines[0], cells].transpose().collectEntries() }
     }
-    return "cohort\t${sorted[0][1].readLines('UTF-8')[0] ?: ''}\n" + rows.join('')
+    def columns = rows.collect { row -> row.keySet().toList() }.toSet().max { names -> names.size() } ?: ['cohort']
+    return ([columns] + rows.collect { row -> columns.collect { name -> row.getOrDefault(name, 'NA') } })
+        .collect { cells -> cells.join('\t') + '\n' }
+        .join('')
 }
 
 // [file name, text] of a cohort's MultiQC content. Among several cohorts each row gets the cohort's id, since
