@@ -571,6 +571,14 @@
             --covariates=#echo shlex.quote(str($covariates))#
         #end if
     </token>
+    <xml name="min_r2">
+        <param argument="--min-r2" type="float" min="0" max="1" optional="true" label="Min r2" help="Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples."/>
+    </xml>
+    <token name="@MIN_R2_ARGUMENTS@">
+        #if str($min_r2)
+            --min-r2 '$min_r2'
+        #end if
+    </token>
     <xml name="tsv">
         <param argument="--tsv" type="boolean" truevalue="--tsv" falsevalue="--no-tsv" checked="true" label="Also write the filled matrix as a table" help="The h5ad file always holds it, with each value's source and error."/>
     </xml>
@@ -1144,6 +1152,7 @@
         <expand macro="tissue"/>
         <expand macro="trait"/>
         <expand macro="covariates"/>
+        <expand macro="min_r2"/>
         <expand macro="writing"/>
         <expand macro="filling"/>
         <expand macro="batches"/>
@@ -1188,6 +1197,7 @@
         @TISSUE_ARGUMENTS@
         @TRAIT_ARGUMENTS@
         @COVARIATES_ARGUMENTS@
+        @MIN_R2_ARGUMENTS@
     </token>
     <xml name="method_settings_2">
         <when value="boost"/>
@@ -1498,6 +1508,16 @@
         $filling.self_check
         --seed '$filling.seed'
     </token>
+    <xml name="r2_options">
+        <section name="r2_options" title="Filling">
+            <expand macro="min_r2"/>
+        </section>
+    </xml>
+    <token name="@R2_OPTIONS_ARGUMENTS@">
+        #if str($r2_options.min_r2)
+            --min-r2 '$r2_options.min_r2'
+        #end if
+    </token>
     <xml name="positions_2">
         <section name="positions" title="More on the genome">
             <expand macro="islands"/>
@@ -1535,6 +1555,7 @@
         <expand macro="annotation"/>
         <expand macro="method_2"/>
         <expand macro="filling_2"/>
+        <expand macro="r2_options"/>
         <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -1550,6 +1571,7 @@
     </token>
     <token name="@SPORADIC_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS_2@
+        @R2_OPTIONS_ARGUMENTS@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
@@ -1602,6 +1624,7 @@
         <expand macro="annotation"/>
         <expand macro="method_3"/>
         <expand macro="filling_2"/>
+        <expand macro="r2_options"/>
         <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -1618,6 +1641,7 @@
     </token>
     <token name="@MOREL_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS_2@
+        @R2_OPTIONS_ARGUMENTS@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
@@ -1671,6 +1695,7 @@
         <expand macro="target"/>
         <expand macro="method_4"/>
         <expand macro="reference"/>
+        <expand macro="min_r2"/>
         <expand macro="filling"/>
         <expand macro="batches"/>
         <expand macro="bridging"/>
@@ -1701,6 +1726,7 @@
         @TARGET_ARGUMENTS@
         @METHOD_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
+        @MIN_R2_ARGUMENTS@
     </token>
     <token name="@CELL_REFERENCE_LINKS@">
         #if $cell_reference_choice.cell_reference == 'file'

@@ -134,6 +134,8 @@ steps:
         max_error: null
         self_check: true
         seed: '0'
+      r2_options:
+        min_r2: null
       bridging:
         bridge: true
         baseline_platform: null
@@ -179,6 +181,8 @@ steps:
         max_error: null
         self_check: true
         seed: '0'
+      r2_options:
+        min_r2: null
       bridging:
         bridge: true
         baseline_platform: null
@@ -223,6 +227,7 @@ steps:
         method: boost
       reference_choice:
         reference: atlas
+      min_r2: null
       filling:
         sporadic_method_choice:
           sporadic_method: ''
