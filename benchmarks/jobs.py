@@ -11,6 +11,7 @@ from meter import METHYLFILL, TOOLS, peer
 ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[str]
 ANNOTATED = ("--annotation", "annotation.tsv", "--offline")
+STUDY = ("--samples", "samples.tsv", "--trait", "group", "--covariates", "age,sex")
 
 # A floor only reads the input and writes the output, with the fastest library.
 TEXT_FLOOR = """
@@ -44,6 +45,13 @@ IMPUTE_KNN = """
 table <- data.table::fread("betas.tsv", nThread = 2)
 filled <- impute::impute.knn(as.matrix(table, rownames = 1))$data
 data.table::fwrite(data.table::as.data.table(filled, keep.rownames = "probe_id"), "out.tsv", sep = "\\t", nThread = 2)
+"""
+LIMMA = """
+table <- data.table::fread("betas.tsv", nThread = 2)
+betas <- as.matrix(table, rownames = 1)
+sheet <- read.delim("samples.tsv", row.names = 1)[colnames(betas), ]
+fit <- limma::eBayes(limma::lmFit(betas, model.matrix(~ group + age + sex, sheet)))
+data.table::fwrite(limma::topTable(fit, 2, Inf, sort.by = "none"), "out.tsv", sep = "\\t", row.names = TRUE)
 """
 ITERATIVE_IMPUTER = """
 import polars as pl
@@ -99,13 +107,10 @@ def beta_impute(method: str, *options: str) -> Callable[[], Command]:
     return lambda: (peer("cpgtools", "beta_impute"), method, "betas.tsv", "out.tsv", "--overwrite", *options)
 
 
-def impute_knn() -> Command:
-    """Needs Debian's r-bioc-impute and r-cran-data.table."""
-    return (
-        ("Rscript", "-e", IMPUTE_KNN.strip().replace("\n", "; ").replace("\\t", "\t"))
-        if shutil.which("Rscript")
-        else ()
-    )
+def in_r(script: str) -> Callable[[], Command]:
+    """The scripts need Debian's r-cran-data.table, and r-bioc-impute or r-bioc-limma."""
+    line = script.strip().replace("\n", "; ").replace('"\\t"', "intToUtf8(9)")  # Rscript -e splits at a tab.
+    return lambda: ("Rscript", "-e", line) if shutil.which("Rscript") else ()
 
 
 def nextflow(*options: str) -> Command:
@@ -188,7 +193,7 @@ JOBS = {
         COPY_TEXT,
         {
             "beta_impute knn": beta_impute("knn"),
-            "impute.knn": impute_knn,
+            "impute.knn": in_r(IMPUTE_KNN),
             "IterativeImputer": lambda: python(ITERATIVE_IMPUTER),
         },
     ),
@@ -260,6 +265,17 @@ JOBS = {
             "epical, 1 clock": lambda: (peer("cpgtools", "epical"), "Horvath13", "betas.tsv", "--overwrite"),
         },
     ),
+    **{
+        name: Job(
+            450_000,
+            500,
+            gaps,
+            {"associate": ours("associate", "betas.tsv", *STUDY, *ANNOTATED, "--output", "out.tsv")},
+            python(TEXT_FLOOR, "betas.tsv"),
+            {"limma": in_r(LIMMA)},
+        )
+        for name, gaps in (("associate", sporadic(0)), ("associate-gaps", "--block-rate 0.4 --unshared-rate 0"))
+    },
     "genome": Job(
         28_000_000,
         1,

@@ -70,7 +70,7 @@ def test_with_no_gaps_every_figure_is_limmas(study, associated, model, options):
     betas, sheet, folder = study
     found, expected = associated(betas["whole"], sheet, **options), pl.read_csv(folder / model)
     for name in expected.columns[: 5 if model == "levels" else 4]:
-        np.testing.assert_allclose(found[name], expected[name], rtol=1e-6, err_msg=name)
+        np.testing.assert_allclose(found[name], expected[name], rtol=1e-5, err_msg=name)
 
 
 def test_with_gaps_the_test_on_measured_values_is_limmas(study, associated):

@@ -25,6 +25,7 @@ from methylfill.core.values import subsample
 NEARLY_COMPLETE = 0.9  # With this share of the rows, a CpG has little to gain from the others.
 MOST_FACTOR_CPGS, MOST_FACTOR_CELLS, FEWEST_FACTOR_CPGS = 20_000, 1 << 23, 2000
 FEWEST_TO_POOL = 500
+DIGITS = 7  # As many as the betas have.
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +150,7 @@ def _table(cpgs: pl.DataFrame, design: Design, scale: str, columns: dict[str, np
                 note=pl.Series([*(note.text for note in Note), None]).gather(notes[:, number]),
             )
         )
+    tables = [table.with_columns(pl.col(pl.Float64).round_sig_figs(DIGITS)) for table in tables]
     first = ["probe_id", "effect", "se", "p", "q"]
     return (
         pl.concat(tables).select(*first, pl.exclude(first)).with_columns(pl.col("n_measured", "n_used").cast(pl.Int64))

@@ -17,7 +17,7 @@ def describe(subject: Subject) -> dict[str, Any] | None:
         return None
     cpgs = cpg_qc(subject.quality).filter(pl.col("missing_samples") > 0).drop_nulls("r2")
     kinds = {}
-    for (kind,), rated in cpgs.sort("kind").partition_by("kind", as_dict=True).items():
+    for (kind,), rated in cpgs.sort("kind", descending=True).partition_by("kind", as_dict=True).items():
         counts = np.histogram(rated["r2"].to_numpy(), EDGES)[0].tolist()
         kinds[kind] = {"cpgs": rated.height, "median": rated["r2"].median(), "counts": counts}
     return {"kinds": kinds, "bands": list(pairwise(EDGES))} if kinds else None
