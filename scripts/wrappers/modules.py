@@ -8,7 +8,7 @@ from typing import Any
 import yaml  # type: ignore[import-untyped]
 
 from methylfill.core.options import flag
-from methylfill.stages.earlier import LIST_FILE
+from methylfill.formats.writing.file_list import LIST_FILE
 from methylfill.stages.registry import STAGES
 from methylfill.stages.stage import Destination, Stage
 from methylfill.wrappers.launch import value_type

@@ -9,7 +9,7 @@ from typing import Any
 from methylfill.annotation.options import GenomeOptions
 from methylfill.core.options import OptionGroup, flag
 from methylfill.core.platforms import PLATFORMS
-from methylfill.stages.earlier import LIST_FILE
+from methylfill.formats.writing.file_list import LIST_FILE
 from methylfill.stages.registry import STAGES
 from methylfill.wrappers import samplesheet
 from methylfill.wrappers.launch import LEFT_OUT, PipelineOptions, value_type

@@ -8,6 +8,7 @@ import pytest
 from methylfill.core.errors import MethylfillError
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.read import read_inputs
+from methylfill.formats.writing.file_list import write_list
 from methylfill.formats.writing.write import write
 
 COV = b"chr1\t100\t100\t75\t3\t1\nchr1\t101\t101\t25\t1\t3\n"
@@ -104,3 +105,9 @@ def test_sheets_and_statistics_are_no_calls_and_a_report_may_be_data(search):
         "run_summary.txt": "",
     }
     assert search(files | {"a.cov": COV})[0] == ["a", "b"]
+
+
+def test_whatever_a_run_lists_is_passed_over_until_it_is_changed(search, save):
+    write_list(save(matrix("x"), "data/results/any.tsv").parent)
+    assert search({"a.tsv": matrix("a")})[0] == ["a"]
+    assert search({"results/any.tsv": matrix("b")})[0] == ["a", "b"]

@@ -6,7 +6,7 @@ import pytest
 
 import methylfill
 from methylfill.core.errors import MethylfillError
-from methylfill.stages.earlier import LIST_FILE
+from methylfill.formats.writing.file_list import LIST_FILE
 
 QUICK = ("--method", "constant", "--clocks", "none")
 REFUSAL = "which methylfill did not write here"

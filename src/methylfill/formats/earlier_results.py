@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from methylfill.formats.containers import HDF5
+from methylfill.formats.writing.file_list import listed_files
 
 REPORT, REPORT_TITLE, MATRIX = "report.html", b"<title>methylfill report", "betas.h5ad"
 # The results of a run that have a row per CpG, from the folder of its report.
@@ -33,21 +35,22 @@ def _made_from(path: Path) -> set[str]:
         return set()  # Another program's, or a damaged one, which its reader will say.
 
 
+def _unlisted_outputs(run: Path, paths: Sequence[Path], inputs: set[str]) -> set[Path]:
+    """By their names, for a run that left no list. A user's own betas.tsv.gz is the input of a run that wrote none."""
+    times = Counter(path.name for path in paths)
+    inside = (path for path in paths if path.is_relative_to(run))
+    named = (path for path in inside if RUN_OUTPUT.fullmatch(path.relative_to(run).as_posix()))
+    return {path for path in named if path.name == MATRIX or path.name not in inputs or times[path.name] > 1}
+
+
 def earlier_results(paths: Sequence[Path]) -> tuple[set[Path], list[Path]]:
     """The files that a run wrote or that were made from others here, and the main matrix of each run."""
     names = {path.name for path in paths}
-    made_from = {path: _made_from(path) for path in paths if ".idat" not in path.name}
+    made_from = {path: _made_from(path) for path in paths}
     results = {path for path, inputs in made_from.items() if inputs and inputs <= names - {path.name}}
-    runs = [
-        folder
-        for folder in dict.fromkeys(path.parent for path in paths)
-        if REPORT_TITLE in _start(folder / REPORT, 4096) or (folder / MATRIX in results)
-    ]
-    for run in runs:
-        inputs = made_from.get(run / MATRIX, set())
-        for path in paths:
-            if path.is_relative_to(run) and RUN_OUTPUT.fullmatch(path.relative_to(run).as_posix()):
-                # A user's own betas.tsv.gz is the input of a run in its folder that wrote none.
-                is_input = path.name in inputs and sum(other.name == path.name for other in paths) == 1
-                results |= set() if is_input and path.name != MATRIX else {path}
-    return results, [run / MATRIX for run in runs if run / MATRIX in paths]
+    for folder in dict.fromkeys(path.parent for path in paths):
+        if (listed := listed_files(folder)) is not None:
+            results |= listed
+        elif REPORT_TITLE in _start(folder / REPORT, 4096) or folder / MATRIX in results:
+            results |= _unlisted_outputs(folder, paths, made_from.get(folder / MATRIX, set()))
+    return results, [path for path in paths if path in results and path.name == MATRIX]

@@ -5,39 +5,17 @@ files. A run therefore leaves a list of what it wrote. Where there is no list, t
 """
 
 import gzip
-import hashlib
-import json
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from methylfill.core.errors import MethylfillError
+from methylfill.formats.writing.file_list import listed_files
 from methylfill.formats.writing.write import companion_of
 from methylfill.stages.stage import Destination, Output
 
-LIST_FILE = ".methylfill-files.json"
-LIST_VERSION = 1
-FINGERPRINT_BYTES = 1 << 20
 COMPARED_CPGS = 500
-
-
-def _fingerprint(path: Path) -> str:
-    """Of the size and both ends, since a matrix can be 7 GB. Unlike a time stamp, it survives copying."""
-    with path.open("rb") as file:
-        start, size = file.read(FINGERPRINT_BYTES), file.seek(0, os.SEEK_END)
-        file.seek(max(size - FINGERPRINT_BYTES, 0))
-        return hashlib.sha256(b"%d:%b%b" % (size, start, file.read())).hexdigest()
-
-
-def files_in(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-
-
-def write_list(folder: Path) -> None:
-    files = {name: _fingerprint(folder / name) for name in files_in(folder)}
-    (folder / LIST_FILE).write_text(json.dumps({"version": LIST_VERSION, "files": files}, indent=1), encoding="utf-8")
 
 
 def existing(path: Path) -> list[Path]:
@@ -46,11 +24,8 @@ def existing(path: Path) -> list[Path]:
 
 
 def written_earlier(destination: Destination, folder: Path) -> set[Path]:
-    if destination.listed:
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            listed = json.loads((folder / LIST_FILE).read_bytes())["files"].items()
-            paths = {folder / name: mark for name, mark in listed if not {"..", "/"} & set(Path(name).parts)}
-            return {path for path, mark in paths.items() if path.is_file() and _fingerprint(path) == mark}
+    if destination.listed and (listed := listed_files(folder)) is not None:
+        return listed
     places = destination.paths(folder)
     found = {output: existing(path) for output, path in places.items()}
     regular = [output for output in found if not output.optional]

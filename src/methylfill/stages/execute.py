@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from methylfill.core.errors import MethylfillError
+from methylfill.formats.writing import file_list
 from methylfill.formats.writing.atomic import atomic_file, atomic_folder, refuse_overwrite
 from methylfill.formats.writing.write import check_output, write, write_table
 from methylfill.stages import earlier
@@ -84,10 +85,10 @@ def _folder(destination: Destination, place: Path) -> Iterator[Path]:
     ours = earlier.written_earlier(destination, place)
     with atomic_folder(place) as staging:
         yield staging
-        made = [place / name for name in earlier.files_in(staging)]
+        made = [place / name for name in file_list.files_in(staging)]
         earlier.refuse_foreign(made, ours)
         if destination.listed:
-            earlier.write_list(staging)
+            file_list.write_list(staging)
     if destination.listed:
         for stale in ours.difference(made):  # It would pass for this run's.
             stale.unlink(missing_ok=True)

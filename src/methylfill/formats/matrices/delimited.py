@@ -12,11 +12,11 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.grid import ALL, Floats
 from methylfill.formats.matrices.columns import ID_NAME, Plan, RowPlan, plan_columns, plan_rows, samples_in_rows
 from methylfill.formats.matrices.headers import with_one_header
+from methylfill.formats.matrices.joining import join_cpgs, join_samples
 from methylfill.formats.matrices.marks import is_signed, require_marks
 from methylfill.formats.matrices.matrix import finish_columns, finish_rows, holds_fraction, probe_ids, unguarded
 from methylfill.formats.naming import sample_name
 from methylfill.formats.options import ReadOptions
-from methylfill.formats.spool import join_cpgs, join_samples
 from methylfill.text.layout import TableLayout, header_names, is_comment, split_rows
 from methylfill.text.numbers import GROUPED
 from methylfill.text.rows import Types, fault_where, parse_numbers, parse_rows
