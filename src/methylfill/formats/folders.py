@@ -32,6 +32,7 @@ DATA_NAME = re.compile(
     r"|cgmap|counts|meth|sym|idat|rds|rda|rdata))" + _PACKED,
     re.IGNORECASE,
 )
+ZIPPED = (".zip", ".7z", ".rar")
 MANIFEST = re.compile(rb"AddressA_ID|\taddress_A\t|\tM\tU\tcol\b")
 GEO_SAMPLE = re.compile(r"GSM\d+")
 
@@ -68,6 +69,9 @@ def _has_only_comments(file: DataFile) -> bool:
 
 
 def _format_if_data(file: DataFile, options: ReadOptions) -> Format | None:
+    inside = file.path.with_suffix("")
+    if file.path.suffix.lower() in ZIPPED and inside.suffix and DATA_NAME.search(inside.name) and not inside.exists():
+        raise file.error("this archive seems to hold data, but its kind cannot be read. Unpack it, or move it away.")
     named_as_data = DATA_NAME.search(file.path.name) and not STATISTICS.search(file.path.name)
     if not named_as_data and not (file.path.is_file() and file.magic.strip()):  # A damaged archive fails even so.
         return None

@@ -42,6 +42,7 @@ ANNOTATION_NAME = _pattern(
     r"|(genomic_)?coordinate(_\d+)?|(genome_)?build|(probe.?id|address)_?[ab]?(_id)?|(ucsc|gencode|hmm|regulatory)\w*_.*"
     r"|relation_to.*|gene(_?(id|symbol|name|type))?|symbol|enhancer|dhs|dmr|phantom\w*|probe_(snps\w*|type)"
     r"|(random|methyl\d+)_loci|next_base|color_channel|(distance|position)_to_tss|(tss|cgi)_coordinate"
+    r"|dist(ance)?[\W_]?(to)?[\W_]?(tss|gene|cgi|island)|gene[\W_]?(region|group)|feature|cgi"
     r"|transcript(_?id)?|entrez\w*|cpg_(chrm|beg|end)|(infinium_)?design(_type)?|mapq\w*|n_?(cpgs?|probes|samples)"
 )
 SHEET_COLUMN = _pattern(
@@ -336,7 +337,8 @@ def _use_signals(
     """Signals give the betas only where the file has none of its own."""
     if plan.samples:
         have = {_sample_of(name, BETA) or name for name in plan.samples}
-        if len(plan.samples) >= len(methylated) or {name for name, _ in methylated} <= have:
+        is_lone = any(_sample_of(name, BETA) == "" for name in plan.samples)  # With raw and corrected signals, say.
+        if is_lone or len(plan.samples) >= len(methylated) or {name for name, _ in methylated} <= have:
             return
         plan.ignored += plan.samples
     if len(plan.ids) > 1:

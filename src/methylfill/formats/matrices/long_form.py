@@ -11,7 +11,8 @@ from methylfill.core.probes import repeated
 from methylfill.text.input_file import InputFile
 
 SAMPLE_COLUMN = re.compile(
-    r"(sample|subject|patient|participant|individual|person|donor)s?[\W_]*(id|name)?|gsm|geo_accession|basename",
+    r"(sample|subject|patient|participant|individual|person|donor|specimen|mouse|animal)s?[\W_]*(id|name)?"
+    r"|iid|gsm|geo_accession|basename",
     re.IGNORECASE,
 )
 # The names that reshaping tools choose. In a table that lists each CpG once, they mean something else.

@@ -13,6 +13,10 @@ _TEST = (
     r"|std ?(dev|err(or)?)|stdev|standard (deviation|error)|variance|row ?(mean|sd|var|median)s?|iqr|icc|maf"
     r"|(gc|cpg) (content|density|ratio)|obs ?exp|(call|missing) ?rate|missingness|intercept|weights?|estimate"
     r"|effect( size)?|coef(ficient)?s?|correlation|r ?squared|odds ratio|ci (low(er)?|high|upper)"
+    r"|pr (t|z|f|chisq?)|(raw|nominal|perm|empirical) p|p (raw|nominal|bonf(erroni)?|fdr|bh|holm|bacon)|l ?fdr"
+    r"|fdr (bh|by|q|p|adj(usted)?)|slope|δ ?(β|beta)|maf [a-z]+|(gc|cpg) (percent|pct|fraction)|heritability"
+    r"|((n|num|sum|count|pct|percent|prop|frac(tion)?) ?)(nas|na|miss(ing)?|failed|detected)|missing"
+    r"|(logit|m) (sd|var)"
 )
 _PART = r"p ?val(ue)?s?|q ?val(ue)?s?|p ?adj|log2? ?fc|diff ?score|delta ?beta|t ?stat(istic)?|stderr"
 # No sample is called so. Short words count only as the whole name: FDR_12 may be a first-degree relative.
@@ -20,7 +24,7 @@ CERTAIN = re.compile(rf"{_TEST}|(.* )?({_PART})( .*|\d*)|.* (maf|fdr|effect|coef
 # A profile may be a group's mean, and be all that a file holds.
 SUMMARY = re.compile(r"(.* )?(mean|median|average|avg)( .*|\d*)|(beta |row )?sd( beta)?")
 # Max and Delta may be samples.
-DOUBTFUL = re.compile(r"min|max|range|delta|diff(erence)?|se|sem|std|var|mad|cv|cor|corr|rho|auc|score|rank")
+DOUBTFUL = re.compile(r"min|max|range|delta|diff(erence)?|se|sem|std|var|mad|cv|cor|corr|rho|auc|score|rank|bh|gc")
 # With these, limma's topTable and minfi's dmpFinder write statistics that are named like samples A, B, C.
 LETTERS = {"logfc": {"t", "B"}, "aveexpr": {"t", "B", "F"}, "intercept": {"t", "f", "beta"}}
 

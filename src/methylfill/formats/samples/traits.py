@@ -18,12 +18,15 @@ SEXES = {
 UNKNOWN = re.compile(r"|[-?]+|u|unk|unknown|undetermined|other|missing|none|n/?a|nd|not \w+")
 YEARS = {"y": 1.0, "m": 1 / 12, "w": 7 / 365.25, "d": 1 / 365.25}
 _UNIT = r"(?P<unit>y|yo|yrs?|years?|mos?|months?|wks?|weeks?|d|days?)"
-_WHOSE = r"((chronological|chron|donor|subject|patient|participant|host|sample) ?)?"
+# GEOparse, ArrayExpress and the GDC put the kind of field before its name.
+_FIELD = r"((characteristics( ch1)?( \d+)?|demographic) )?"
+_WHOSE = rf"{_FIELD}((chronological|chron|donor|subject|patient|participant|host|sample) ?)?"
 AGE_NAME = re.compile(rf"{_WHOSE}age( ?at ?(sampling|(sample )?collection|draw|blood draw|visit))?( ?in)?( ?{_UNIT})?")
 UNIT_NAME = re.compile(rf"{_WHOSE}age ?(units?|scale|uom|measure|in)|units? (of |for )?age")
 AGE = re.compile(rf"(?P<number>-?\d+([.,]\d*)?(e[+-]?\d+)?|[.,]\d+)\s*{_UNIT}?( old)?")
 NOT_STATED = r"(?i)^(|[-?.]+|#?n/?a|nan|null|unk|unknown|missing|not (available|known|recorded|reported))$"
 PERSON = re.compile(r"(person|subject|individual|donor|patient|participant)( ?(id|no|number))?|pair")
+DURATION = r"time|follow|duration|surviv|interval|exposure|treatment|gestation|since"
 OLDEST = 150
 # The likeliest first.
 TRAIT_NAMES = {
@@ -90,15 +93,21 @@ def _converted(label: str, samples: pl.DataFrame, name: str, convert: Callable[[
     return converted
 
 
-def _unit_column(samples: pl.DataFrame) -> str | None:
-    """A column that is only called "unit" may be a ward's, so its content must agree."""
+def _has(column: pl.Series, pattern: str) -> bool:
+    return any(re.fullmatch(pattern, _plain(cell)) for cell in column.cast(pl.String).drop_nulls())
+
+
+def _unit_column(samples: pl.DataFrame, age: str) -> str | None:
+    """A column that is only called "unit" may be a ward's, or a follow-up's: it goes with the time before it."""
+    quantity = age
     for name in samples.columns[1:]:
         if UNIT_NAME.fullmatch(words(name)):
             return name
-        if re.fullmatch(r"(time )?units?", words(name)):
-            units = samples[name].cast(pl.String).drop_nulls()
-            if any(re.fullmatch(_UNIT, _plain(unit)) for unit in units):
-                return name
+        is_bare = quantity == age and re.fullmatch(r"(time )?units?( time ?unit)?( \d+)?", words(name))
+        if (is_bare or re.match(rf"{_WHOSE}age(?! at)", words(name))) and _has(samples[name], rf"{_UNIT}(\(s\))?"):
+            return name
+        if name == age or (_has(samples[name], r"[\d.,]+") and re.search(DURATION, words(name))):
+            quantity = name
     return None
 
 
@@ -144,7 +153,7 @@ def normalise_traits(label: str, samples: pl.DataFrame, *, strict: bool) -> pl.D
         elif trait == "sex":
             values = _converted(label, samples, name, _sex_from_female if words(name) == "female" else _sex, strict)
         else:
-            units = _unit_column(samples)
+            units = _unit_column(samples, name)
             values = _ages(label, samples, name, units, strict)
             # A series may give infants' ages in months, and adults' in years.
             for other in dict.fromkeys(found):

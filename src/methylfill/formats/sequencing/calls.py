@@ -33,13 +33,24 @@ class Calls:
     expected: str  # What a row must hold, for the message about one that does not.
     cpg_rows: Callable[[pl.DataFrame], pl.DataFrame] = lambda frame: frame
     names_contexts: bool = False  # Whether the file itself says which calls are at CpGs.
+    labels: tuple[int, ...] = ()  # Columns that say whose calls a row holds.
     if_empty: str = "no CpG in it has any reads. Check the step that made the file."
 
     def read(self) -> Iterator[Run]:
         for runs in parse_rows(self.table, self.types, self._convert):
             yield from runs
 
+    def _refuse_stacked(self, frame: pl.DataFrame) -> None:
+        for number in self.labels:
+            name, first = (self.table.names or [])[number], self.table.cells(number)[0]
+            message = (
+                f"the column {name} is no longer {first}, so the rows are of several samples, whose reads would be "
+                f"added up. Save a file for each. If they are all one sample, remove the column."
+            )
+            fault_where(frame, pl.col(str(number)).str.strip_chars() != first, message)
+
     def _convert(self, frame: pl.DataFrame) -> list[Run]:
+        self._refuse_stacked(frame)
         counts = {f"{side}{n}": pair[side == "t"] for n, pair in enumerate(self.counts) for side in "mt"}
         frame = self.cpg_rows(frame).select("line", chrom=self.chrom, pos=self.pos, **counts)
         right = [pl.col(f"m{n}").is_between(0, pl.col(f"t{n}")) for n in range(len(self.counts))]

@@ -8,6 +8,7 @@ import polars as pl
 
 from methylfill.core.phrases import listing
 from methylfill.formats.matrices.columns import are_probes, check_names
+from methylfill.formats.matrices.long_form import SAMPLE_COLUMN
 from methylfill.formats.naming import sample_name
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.sequencing.calls import Calls, Unreadable
@@ -20,6 +21,11 @@ from methylfill.text.layout import TableLayout, find_layout
 # As tools mark them. A sample may well be called CHH_01, so the bare word is not enough.
 OTHER_CONTEXT_NAME = re.compile(
     r"ch[gh]_context|non_cpg_|\.gpc[._]|[._]ch[gh](\.targeted|\.meth|\.counts)?\.(bedgraph|methylkit|counts|meth|bed)\b"
+)
+GROUP_COLUMN = re.compile(
+    r"\.id|file[\W_]?(name)?|source|group|condition|treatment|rep(licate)?|cell([\W_]?(id|type|line))?|barcode|tissue"
+    r"|time[\W_]?point|visit|library|variable",
+    re.IGNORECASE,
 )
 MINUS = ["-", "R", "G"]  # G is the plus strand's base where the cytosine is on the other.
 # Narrower tables fit too much by chance to be read by place under a header of the user's own.
@@ -71,6 +77,24 @@ def _split_groups(frame: pl.DataFrame, columns: CallColumns) -> pl.DataFrame:
     return frame.with_columns(offset=offsets).explode("offset").with_columns(columns["start"] + pl.col("offset"))
 
 
+def _labels(columns: CallColumns) -> tuple[int, ...]:
+    """The spare columns that name a sample, or that tell the first rows for one cytosine apart."""
+    table, used = columns.table, {number for numbers in columns.roles.values() for number in numbers}
+    places = list(zip(*(columns.cells(role) for role in ("chrom", "start", "strand") if role in columns), strict=True))
+    is_stacked = 2 * len(set(places)) <= len(places)
+    return tuple(
+        number
+        for number, name in enumerate(table.names or [])
+        if number not in used
+        and any(table.cells(number)[:1])
+        and (
+            SAMPLE_COLUMN.fullmatch(name)
+            or GROUP_COLUMN.fullmatch(name)
+            or (is_stacked and len(places) == len(set(zip(places, table.cells(number), strict=True))))
+        )
+    )
+
+
 def _calls(layout: CallLayout, columns: CallColumns) -> Calls:
     pos, expected = columns["start"] + (1 - _first_base(layout, columns)), "a chromosome and a position"
     stranded = layout.merged
@@ -93,6 +117,7 @@ def _calls(layout: CallLayout, columns: CallColumns) -> Calls:
         counts,
         stranded,
         expected,
+        labels=_labels(columns) if layout.named else (),
     )
     if "sequence" in columns:
         return replace(calls, cpg_rows=lambda frame: _split_groups(frame, columns))
