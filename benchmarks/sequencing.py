@@ -21,7 +21,8 @@ COHORTS = (("colon", 42, 2), ("colon", 42, 15), ("placenta", 8, 3))  # Samples, 
 BSMOOTH = """
 suppressMessages({library(bsseq); library(data.table)})
 calls <- fread("calls/sample.cov")
-counts <- BSseq(chr = calls$V1, pos = calls$V2, M = matrix(calls$V5), Cov = matrix(calls$V5 + calls$V6), sampleNames = "a")
+reads <- matrix(calls$V5 + calls$V6)
+counts <- BSseq(chr = calls$V1, pos = calls$V2, M = matrix(calls$V5), Cov = reads, sampleNames = "a")
 smooth <- getMeth(BSmooth(counts), type = "smooth")
 fwrite(data.table(probe_id = paste0(calls$V1, ":", calls$V2), sample = smooth[, 1]), "bsmooth.tsv", sep = "\\t")
 """

@@ -81,7 +81,7 @@ def _by_nearness(distances: Floats) -> Floats:
 
 
 def _as_reads(distances: Floats) -> Floats:
-    """Weights for a reference's donors. They sum to the number of reads whose noise equals the nearest one's distance."""
+    """Weights for a reference's donors. Their sum is the number of reads whose noise equals the least distance."""
     distances = np.maximum(distances, READ_VARIANCE / MOST_REFERENCE_READS)
     nearest = distances.min(axis=1, keepdims=True)
     weights = (nearest / distances) ** 3

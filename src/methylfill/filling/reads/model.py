@@ -28,7 +28,7 @@ MOST_EPOCHS = 10
 FEWEST_STEPS, LARGEST_BATCH = 300, 2048
 # A network that knew a site by heart could tell a cell's reads from the other samples'. These two prevent that where
 # there are few sites, and fade with more.
-INPUT_NOISE, WEIGHT_DECAY, FEW_SITES = 0.1, 0.5, 8000
+INPUT_NOISE, WEIGHT_DECAY, FEW_SITES = 0.2, 1.0, 4000
 LEAST_WEIGHT_DECAY = 0.1
 LARGEST_GRADIENT = 5
 CELLS_AT_ONCE = 8192
@@ -107,7 +107,7 @@ def _train(examples: _Examples, sites: int, random: np.random.Generator) -> Netw
         gradient = prior.loss_gradient(examples.methylated[batch], examples.depth[batch])
         return gradient.clip(-LARGEST_GRADIENT, LARGEST_GRADIENT)[None]
 
-    count, restraint = len(examples.base), min(1, FEW_SITES / sites)
+    count, restraint = len(examples.base), FEW_SITES / max(sites, FEW_SITES)
     budget = np.clip(LARGEST_BUDGET * (NOISY_DEPTH / examples.depth.mean()) ** 2, SMALLEST_BUDGET, LARGEST_BUDGET)
     epochs = min(MOST_EPOCHS, float(budget) / count)
     return Network.train(
