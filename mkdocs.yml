@@ -26,6 +26,7 @@ nav:
   - Your results:
       - output.md
       - clocks.md
+      - clock-list.md
       - cells.md
       - study.md
       - associate.md
