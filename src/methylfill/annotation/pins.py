@@ -22,6 +22,19 @@ ZHOU_SHA256 = {
     "Mammal40.hg38.coord.tsv.gz": "f423afb64542256a4693f67ef9b5c36342354ec34e92aec001b493ffd9a1d8a7",
 }
 
+# The genomic context of probes: each variable's file in PLATFORM/KYCG, and the checksums in the same order.
+CONTEXT_FILES = {"chromatin_state": "REMCChromHMM.20220911.cm", "flanking_bases": "Tetranuc2.20220321.cm"}
+CONTEXT_SHA256 = {
+    "epicv1": (
+        "a561f69f630b2fced0d6f8c1cd6874bba754cddd7a46e078ddd5ae1c391f857d",
+        "ed32ee6d49f71443c4093d62821e6ff39c629d22f5149da10eba23bb2595de2f",
+    ),
+    "epicv2": (
+        "4b3887473b0412bf1ccdb22c3aec5554bc68c8bb62b74f6a3b8a95ad4e0a99c5",
+        "567b212b3d0c3984bb69e38c87784c5f001daea8d24ed982cf5935217b49033f",
+    ),
+}
+
 # UCSC rewrites its files in place, so their bytes cannot be pinned. These are of the content: see `islands.build_of`.
 ISLAND_DIGESTS = {
     "hg19": "6c5ae2f9d2e1276c990aa4bd425f79c0293ba1c97e1e5145c7561b309afdd972",

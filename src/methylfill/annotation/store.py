@@ -16,6 +16,7 @@ import polars as pl
 
 from methylfill.annotation import columns, pins
 from methylfill.annotation.addresses import standard_addresses
+from methylfill.annotation.context import context_table
 from methylfill.annotation.download import REMEDY, DownloadError, download, is_remote, local_path
 from methylfill.annotation.islands import Islands, build_of, read_islands
 from methylfill.annotation.options import GenomeOptions
@@ -80,6 +81,23 @@ class Store:
         entry = self._entry(stem, make, self.may_download or self.has_local_mirror)
         return entry[0] if entry else None
 
+    def context(self, platform: Platform) -> pl.DataFrame | None:
+        """The genomic context of its probes. A mirror on this machine serves it beside --annotation too."""
+
+        def make(scratch: Path) -> Entry:
+            source = f"{self._zhou_source}/{platform.table}"
+            files = {variable: scratch / name for variable, name in pins.CONTEXT_FILES.items()}
+            for path, sha256 in zip(files.values(), pins.CONTEXT_SHA256[platform.name], strict=True):
+                download([f"{source}/KYCG/{path.name}"], path, sha256)
+            ordering = scratch / f"{platform.table}.ordering.tsv.gz"
+            download([f"{source}/{ordering.name}"], ordering, pins.ZHOU_SHA256[ordering.name])
+            return context_table(ordering, files), [describe(path) for path in (ordering, *files.values())]
+
+        stem = f"{platform.name}.context.{pins.ZHOU_RELEASE}"
+        mirrored = self.has_local_mirror and (local_path(self._zhou_source) / platform.table / "KYCG").is_dir()
+        entry = self._entry(stem, make, mirrored or (self.may_download and not self.has_local_mirror))
+        return entry[0] if entry else None
+
     def islands(self, build: str) -> Islands | None:
         entry = self._entry(f"islands.{build}", lambda scratch: self._islands(build, scratch), self.may_download)
         return entry and Islands(entry[0], build, entry[1])
@@ -132,11 +150,14 @@ class Store:
                 raise
             logging.getLogger("methylfill").warning(f"{fault} The download is not kept: set XDG_CACHE_HOME to keep it.")
 
+    @property
+    def _zhou_source(self) -> str:
+        return f"{self.mirror}/zhou" if self.mirror else pins.ZHOU_URL
+
     def _zhou_files(self, platform: Platform, build: str, scratch: Path) -> list[Path]:
-        source = f"{self.mirror}/zhou" if self.mirror else pins.ZHOU_URL
         paths = [scratch / f"{platform.table}.{kind}.tsv.gz" for kind in ("ordering", f"{build}.coord")]
         for path in paths:
-            download([f"{source}/{platform.table}/{path.name}"], path, pins.ZHOU_SHA256[path.name])
+            download([f"{self._zhou_source}/{platform.table}/{path.name}"], path, pins.ZHOU_SHA256[path.name])
         return paths
 
     def _probes(self, platform: Platform, build: str, scratch: Path) -> Entry:

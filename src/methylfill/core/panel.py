@@ -5,6 +5,7 @@ from typing import Protocol, Self
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from methylfill.core.dataset import Dataset
 from methylfill.core.grid import Floats, Ints, Mask
@@ -20,6 +21,7 @@ class Panel:
     age_loadings: pl.DataFrame | None = None  # clock, probe_id, loading: how CpGs move in people of another age.
     tissues: tuple[str, ...] = ()  # The names of the last rows.
     absent_tissues: tuple[str, ...] = ()  # Those of the atlas that were not at hand.
+    context: NDArray[np.int8] | None = None  # The variables of core.context × the CpGs.
 
     @property
     def donors(self) -> Floats:
@@ -30,7 +32,7 @@ class Panel:
         return self.betas[len(self.betas) - len(self.tissues) :]
 
     def at(self, cpgs: Ints) -> Self:
-        return replace(self, betas=self.betas[:, cpgs])
+        return replace(self, betas=self.betas[:, cpgs], context=None if self.context is None else self.context[:, cpgs])
 
     def concealing(self, cpgs: Mask) -> Self:
         """As if it lacked these CpGs, given for all rows or for each."""
@@ -41,7 +43,7 @@ class Panel:
         if atlas is None:
             return self
         betas, sex = np.concatenate([self.betas, atlas.betas]), np.concatenate([self.sex, atlas.sex])
-        return replace(self, betas=betas, sex=sex, tissues=atlas.tissues, absent_tissues=atlas.absent_tissues)
+        return replace(atlas, betas=betas, sex=sex, name=self.name, checksum=self.checksum)
 
     def panel_for(self, dataset: Dataset) -> Self:
         """A panel is a `Reference` for the dataset that it is lined up with."""
@@ -55,6 +57,7 @@ class Panel:
             "donors": len(self.donors),
             "tissues": list(self.tissues),
             "absent_tissues": list(self.absent_tissues),
+            "genomic_context": self.context is not None,
         }
 
 

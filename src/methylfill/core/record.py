@@ -82,6 +82,7 @@ class ReferenceRecord(TypedDict):
     donors: int
     tissues: NotRequired[list[str]]  # The atlas's profiles that were used.
     absent_tissues: NotRequired[list[str]]  # Those that were not at hand.
+    genomic_context: NotRequired[bool]
 
 
 class MixtureRecord(TypedDict):

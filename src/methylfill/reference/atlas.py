@@ -8,11 +8,15 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from methylfill.core import grid
+from methylfill.core.context import CONTEXT
 from methylfill.core.dataset import Dataset
-from methylfill.core.name_matching import match_probes
+from methylfill.core.grid import Ints
+from methylfill.core.name_matching import match_probes, on_probes
 from methylfill.core.panel import Panel
+from methylfill.core.platforms import PLATFORMS, Platform
 from methylfill.core.resource import Resource
 from methylfill.core.sex import UNKNOWN
 from methylfill.data.bundled import Name, bundled, bundled_checksum
@@ -70,6 +74,8 @@ TISSUES = (
     Tissue("adult saliva", ADULT_SALIVA),
     Tissue("child saliva", CHILD_SALIVA),
 )
+CONTEXT_PLATFORMS = (PLATFORMS["epicv1"], PLATFORMS["epicv2"])
+FEWEST_FOR_CONTEXT = 5000
 DOWNLOADS = tuple(tissue.source for tissue in TISSUES if isinstance(tissue.source, Resource))
 
 
@@ -80,6 +86,7 @@ class Atlas:
     name: str
     tissues: Sequence[Tissue]
     download: Callable[[Resource], pl.DataFrame | None]  # None if the file is not at hand.
+    context_of: Callable[[Platform], pl.DataFrame | None]
 
     @cached_property
     def _probes(self) -> pl.Series:
@@ -115,4 +122,16 @@ class Atlas:
             bundled("age_loadings"),
             tuple(tissue.name for tissue in tissues),
             tuple(tissue.name for tissue in self.tissues if tissue not in self._tables),
+            self._context(dataset, on_450k[0]),
         )
+
+    def _context(self, dataset: Dataset, in_profiles: Ints) -> NDArray[np.int8] | None:
+        """From each platform in turn, while many probes have neither a profile nor a context."""
+        lacking, context = on_probes(dataset.cpgs).copy(), None
+        lacking[in_profiles] = False
+        for platform in CONTEXT_PLATFORMS:
+            if np.count_nonzero(lacking) >= FEWEST_FOR_CONTEXT and (table := self.context_of(platform)) is not None:
+                context = np.full((len(CONTEXT), len(lacking)), -1, np.int8) if context is None else context
+                ours, theirs = match_probes(dataset.cpgs, table["probe_id"])
+                context[:, ours], lacking[ours] = table.select(*CONTEXT).to_numpy()[theirs].T, False
+        return context

@@ -10,19 +10,17 @@ from methylfill.annotation.options import GenomeOptions
 from methylfill.annotation.renames import NEWER, OLDER
 from methylfill.annotation.store import Preparing, Store
 from methylfill.core.errors import MethylfillError
-from methylfill.core.name_matching import on_probes
 from methylfill.core.platforms import PLATFORMS, Platform, platform_named
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.read import read_inputs
 from methylfill.formats.writing.atomic import atomic_folder
-from methylfill.reference.atlas import DOWNLOADS
 from methylfill.scoring.entry import HUMAN, MOUSE, ClockEntry
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.registry import CLOCKS
 from methylfill.scoring.selection import worth_downloading
 from methylfill.scoring.subjects import evident_species
 from methylfill.stages.alone import without_values
-from methylfill.stages.filling import download_profile
+from methylfill.stages.filling import fetch_atlas
 from methylfill.stages.load import assemble
 from methylfill.stages.scoring import download_weights
 
@@ -45,18 +43,16 @@ def fetch(wanted: Sequence[Path], folder: Path | None, reading: ReadOptions, gen
     if names and genome.build:
         store.islands(genome.build)
     resources, species = set(), {MOUSE if platform.name == "mm285" else HUMAN for platform in platforms}
-    wants_atlas = HUMAN in species
+    dataset = None
     if inputs:
         read = read_inputs(inputs, reading, partial(find_manifests, options))
         parts = [without_values(part, str(number)) for number, part in enumerate(read)]
         dataset = annotate(assemble(parts, ReadOptions(), options), options)
         resources = worth_downloading(dataset, _clocks_for({evident_species(dataset)}), ClockOptions())
-        wants_atlas |= evident_species(dataset) != MOUSE and bool(on_probes(dataset.cpgs).any())
     resources |= {entry.resource for entry in _clocks_for(species) if entry.resource}
     # A run says which weights it lacks, and scores the other clocks.
     download_weights(resources, options)
-    for profile in DOWNLOADS if wants_atlas else ():
-        download_profile(profile, options)
+    fetch_atlas([platform for platform in platforms if platform.name != "mm285"], dataset, options)
     return store.destination
 
 

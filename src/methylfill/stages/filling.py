@@ -1,7 +1,7 @@
 """The files that filling needs: a reference, and saved networks."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -13,13 +13,13 @@ from methylfill.annotation.store import Store
 from methylfill.core.dataset import GAP_KINDS, Dataset, Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.panel import Panel, Reference
+from methylfill.core.platforms import Platform
 from methylfill.core.reads import as_sequenced
-from methylfill.core.resource import Resource
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.model_file import read_model, write_model
 from methylfill.formats.options import ReadOptions
-from methylfill.reference.atlas import BLOOD, TISSUES, Atlas
+from methylfill.reference.atlas import BLOOD, CONTEXT_PLATFORMS, DOWNLOADS, TISSUES, Atlas
 from methylfill.reference.lookup import Donors
 from methylfill.stages.load import load
 
@@ -53,14 +53,29 @@ def load_reference(name: str, genome: GenomeOptions = OFFLINE) -> Reference | No
     check_reference(name)
     if name == "none":
         return None
-    atlas = Atlas(name, [BLOOD] if name == "blood" else TISSUES, partial(download_profile, genome=genome))
-    return atlas if name in ("atlas", "blood") else _ReferenceFile(Path(name), atlas)
+    if name == "blood":
+        return Atlas(name, [BLOOD], lambda _: None, lambda _: None)
+    store = Store(genome)
+    atlas = Atlas("atlas", TISSUES, partial(_if_at_hand, store.resource), partial(_if_at_hand, store.context))
+    return atlas if name == "atlas" else _ReferenceFile(Path(name), atlas)
 
 
-def download_profile(resource: Resource, genome: GenomeOptions) -> pl.DataFrame | None:
-    """The atlas can do without a tissue. The summary and the record then name it as absent."""
+def fetch_atlas(platforms: Collection[Platform], dataset: Dataset | None, genome: GenomeOptions) -> None:
+    """Download what the atlas needs for these human platforms, and for this dataset."""
+    store = Store(genome)
+    for profile in DOWNLOADS if platforms else ():
+        _if_at_hand(store.resource, profile)
+    # Any array but the two oldest has probes beyond the profiles.
+    for platform in CONTEXT_PLATFORMS if {each.name for each in platforms} - {"27k", "450k"} else ():
+        _if_at_hand(store.context, platform)
+    if dataset and (atlas := load_reference("atlas", genome)):
+        atlas.panel_for(dataset)
+
+
+def _if_at_hand[T](look_up: Callable[[T], pl.DataFrame | None], key: T) -> pl.DataFrame | None:
+    """The atlas can do without any download. The record says what it had."""
     try:
-        return Store(genome).resource(resource)
+        return look_up(key)
     except DownloadError:
         return None
 

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from methylfill.core.context import CONTEXT
 from methylfill.core.grid import Floats, Ints, Mask, spans
 from methylfill.core.numerics import mean_of
 from methylfill.filling.boost.bands import FOLDS
@@ -65,6 +66,7 @@ class SingleSampleEstimator:
             "regional_mean": _regional_means(centred, tile.relation != ISLAND, samples, cpgs),
             **_density_features(tile, cpgs),
             **_island_features(tile, cpgs),
+            **_context_features(tile, cpgs),
             **site_features(tile, cpgs),
             "sample_mean": mean,
         }
@@ -142,6 +144,14 @@ def _density_features(tile: Tile, cpgs: Ints) -> Features:
         "log_cpgs_within_radius": np.log(counts, dtype=np.float32),
         "log_distance_to_island": np.log(to_island, dtype=np.float32),
     }
+
+
+def _context_features(tile: Tile, cpgs: Ints) -> Features:
+    """An indicator of each category."""
+    if tile.context is None:
+        return {}
+    variables = zip(CONTEXT.items(), tile.context[:, cpgs], strict=True)
+    return {name: codes == np.arange(len(categories))[:, None] for (name, categories), codes in variables}
 
 
 def _island_features(tile: Tile, cpgs: Ints) -> Features:

@@ -27,6 +27,7 @@ class Tile:
     weights: Floats | None  # samples × CpGs: how far each value's read depth lets it be trusted. None for arrays.
     panel: Floats  # donors × CpGs: a reference panel of at least two samples.
     profiles: Floats  # tissues × CpGs: the atlas, and a panel of one sample.
+    context: NDArray[np.int8] | None  # The variables of core.context × CpGs.
     group_kinds: NDArray[np.uint8]  # groups × CpGs, as in Gaps
     ranks: Ints  # The place in genome order.
     coordinates: NDArray[np.int64]
@@ -155,12 +156,13 @@ class Genome:
             depth = read(self._depth).astype(np.float32)
             weights = np.where(depth > 0, depth / (depth + HALF_WEIGHT_DEPTH), np.float32(1))
         reference = np.empty((0, len(cpgs)), np.float32) if problem.panel is None else problem.panel.betas.take(cpgs, 1)
-        donors = panel_donors(problem)
+        donors, context = panel_donors(problem), problem.panel.context if problem.panel else None
         return Tile(
             values=read(self._values),
             weights=weights,
             panel=reference[:donors],
             profiles=reference[donors:],
+            context=None if context is None else context.take(cpgs, axis=1),
             group_kinds=problem.gaps.group_kinds.take(cpgs, axis=1),
             ranks=ranks,
             coordinates=np.where(sites.placed, sites.coordinates(), _nowhere(ranks)),
