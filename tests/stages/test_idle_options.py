@@ -28,6 +28,26 @@ def test_each_option_without_effect_is_named(cli, small, tmp_path, words, expect
     assert sorted(idle(cli(*words.split(), small, "-o", tmp_path / "out.tsv"))) == expected.split()
 
 
+@pytest.mark.parametrize(
+    ("value", "words", "expected"),
+    [
+        ("0.4", "--seed 1 --reference blood --method knn --neighbours 1", "--neighbours --reference --seed"),
+        (
+            "0.4",
+            "--no-bridge --filled-as-measured --sporadic-method mean",
+            "--filled-as-measured --no-bridge --sporadic-method",
+        ),
+        ("NA", "--seed 1 --reference blood --method knn --neighbours 1", "--reference"),
+        ("NA", "--method morel-rf --trees 5 --sporadic-method mean", "--trees"),
+    ],
+)
+def test_options_for_gaps_that_are_not_there(cli, tmp_path, value, words, expected):
+    rows = [f"cg{number:08},0.{number}1,0.{number}2,0.{number}3" for number in range(1, 10)]
+    (tmp_path / "b.csv").write_text("\n".join(["probe_id,A,B,C", *rows, f"cg00000010,0.5,0.6,{value}"]))
+    printed = cli("impute", tmp_path / "b.csv", *words.split(), "--offline", "-o", tmp_path / "out.tsv")
+    assert sorted(idle(printed)) == expected.split()
+
+
 def test_a_result_is_not_read_as_m_values(cli, small, tmp_path):
     assert not idle(cli("import", small, "--values", "m", "-o", tmp_path / "a.h5ad"))
     assert idle(cli("export", tmp_path / "a.h5ad", "--values", "m", "-o", tmp_path / "a.tsv")) == ["--values"]

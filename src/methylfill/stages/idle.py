@@ -6,12 +6,14 @@ from dataclasses import fields
 from methylfill.association.options import AssociationOptions
 from methylfill.core.options import flag
 from methylfill.core.platforms import SEQUENCING
+from methylfill.core.record import Record
 from methylfill.evaluation.options import EvaluateOptions
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions
 from methylfill.filling.registry import ALL_KINDS, DEFAULT_METHOD, METHODS
 from methylfill.formats.options import ReadOptions
 from methylfill.scoring.options import ClockOptions
 from methylfill.stages.commands.cells import CELLS, CellOptions
+from methylfill.stages.filling_stage import MATRIX
 from methylfill.stages.job import Job
 
 type Condition = Callable[[Job], bool]
@@ -28,6 +30,45 @@ def _methods(job: Job) -> set[str]:
 
 def _tunes_a_method(setting: str) -> Condition:
     return lambda job: any(setting in METHODS[name].options for name in _methods(job))
+
+
+def _recorded(is_met: Callable[[Record], bool]) -> Condition:
+    """For a stage whose record shows all of its filling. Clocks, evaluations and shards fill out of its sight."""
+
+    def condition(job: Job) -> bool:
+        scores = ClockOptions in job.stage.options and _has_scores(job)
+        return scores or MATRIX.name not in job.kept or is_met(job.dataset.record)
+
+    return condition
+
+
+def _has_filled(record: Record) -> bool:
+    return bool(record.get("stages")) or "denoised" in record
+
+
+def _tuned_a_filling(setting: str) -> Condition:
+    return _recorded(lambda record: any(setting in stage["options"] for stage in record.get("stages", {}).values()))
+
+
+def _has_use_for_reference(job: Job) -> bool:
+    def used(record: Record) -> bool:
+        stages = record.get("stages", {}).values()
+        if job[FillOptions].reference == "none":
+            return any(METHODS[stage["method"]].takes_reference for stage in stages)
+        return any(stage["reference"] for stage in stages)
+
+    return job.dataset.methylated is not None or _recorded(used)(job)
+
+
+def _may_bridge(job: Job) -> bool:
+    from methylfill.bridging.people import pair_column
+
+    is_raw = bool(job.raw_kinds)  # A result may have brought offsets.
+    return not is_raw or pair_column(job.dataset.samples) is not None
+
+
+def _took_filled(job: Job) -> bool:
+    return any(notice["code"].startswith("filled-as-measured") for notice in job.dataset.record.get("notices", []))
 
 
 def _has_protocol(*names: str) -> Condition:
@@ -67,6 +108,16 @@ NEEDS: tuple[tuple[tuple[str, ...], Condition, str], ...] = (
     ),
     (("self_check",), lambda job: _methods(job) != {DEFAULT_METHOD}, f"{DEFAULT_METHOD} always estimates its error"),
     *(((name,), _tunes_a_method(name), "it is a setting of a method that was not chosen") for name in METHOD_SETTINGS),
+    *(((name,), _tuned_a_filling(name), "its method found no gap to fill") for name in METHOD_SETTINGS),
+    (("seed", "max_error", "min_r2"), _recorded(_has_filled), "there was no gap to fill"),
+    (
+        ("sporadic_method",),
+        _recorded(lambda record: "sporadic" in record.get("stages", {})),
+        "there was no sporadic gap to fill",
+    ),
+    (("reference",), _has_use_for_reference, "no gap was filled from a reference"),
+    (("bridge",), _may_bridge, "no samples are paired across platforms"),
+    (("filled_as_measured",), _took_filled, "no input is a filled table"),
     (("min_measured", "score_failed", "species", "bmiq"), _has_scores, "no clock was chosen"),
     (("scale", "baseline", "categorical", "person", "adjust_platform"), _has_trait, "there is no --trait"),
     (
