@@ -18,6 +18,7 @@ FEWEST_SNPS, FEWEST_CPGS, MOST_CPGS = 20, 200, 500
 OTHER_GENOTYPE = 0.25  # Genotypes lie near 0, 0.5 and 1.
 MOST_DISCORDANT = 0.2  # Strangers differ at about 60% of the SNPs, and siblings at 40%.
 MOST_COMPONENTS, SAMPLES_PER_COMPONENT = 5, 8
+MOST_LEVERAGE = 0.3
 FEWEST_COMPARED, MOST_COMPARED = 8, 20_000
 SWAP_ODDS = 30  # Against a given pair being wrong, before its values are seen.
 ROWS_AT_ONCE = 512
@@ -38,6 +39,7 @@ class Fingerprints:
     deviations: Floats  # samples × CpGs, from the platform's mean; NaN where not measured.
     profiles: Floats  # samples × the most personal CpGs, each row of length 1.
     plain_profiles: Floats  # The same with the principal components left in: one person's many samples make one too.
+    absorbed: Mask  # Samples that are much of a component. What is left of them only mirrors the others.
 
     @classmethod
     def of(cls, snps: Floats, betas: Floats, platforms: Ints) -> Self:
@@ -45,14 +47,16 @@ class Fingerprints:
         deviations = betas - mean_of(betas)
         for platform in np.flatnonzero(np.bincount(platforms) > 1):
             deviations[platforms == platform] -= mean_of(deviations[platforms == platform])
+        absorbed = np.zeros(len(betas), bool)
         if betas.shape[1] < FEWEST_CPGS:
-            return cls(snps, deviations, betas[:, :0], betas[:, :0])
+            return cls(snps, deviations, betas[:, :0], betas[:, :0], absorbed)
         residuals, known = zeroed(deviations)
         plain = _profiles(residuals, known)
         if rank := min(MOST_COMPONENTS, len(betas) // SAMPLES_PER_COMPONENT):
             basis = leading_subspace(lambda x: residuals @ (residuals.T @ x), len(betas), rank, np.float32, 6)
             residuals -= basis @ (basis.T @ residuals)
-        return cls(snps, deviations, _profiles(residuals, known), plain)
+            absorbed = np.square(basis).sum(axis=1) > MOST_LEVERAGE
+        return cls(snps, deviations, _profiles(residuals, known), plain, absorbed)
 
     def by_snps(self, first: int, second: int) -> Verdict | None:
         distances = np.abs(self.snps[first] - self.snps[second])
@@ -165,7 +169,10 @@ def _by_cpgs(prints: Fingerprints) -> Iterator[Verdict]:
         stranger = np.partition(correlations, place, axis=1)[:, place : place + 1]
         close = (correlations > 0.7) & (1 - correlations < 0.3 * (1 - stranger))
         for row, second in np.argwhere(np.triu(close, block.start + 1)).tolist():
-            differences = _differences(prints, block.start + row, second)
+            both = [block.start + row, second]
+            if prints.absorbed[both].any() and np.dot(*prints.plain_profiles[both]) < 0.5:
+                continue
+            differences = _differences(prints, *both)
             # Strangers who share a rare tissue are close too, but their variants set some CpGs far apart.
             if (
                 len(differences) >= FEWEST_CPGS
