@@ -163,7 +163,11 @@ JOBS = {
         485_512,
         1,
         sporadic(0.1),
-        {"boost": impute("tsv"), "osmi": impute("tsv", "--method", "osmi")},
+        {
+            "boost": impute("tsv"),
+            "boost, blood alone": impute("tsv", "--reference", "blood"),
+            "osmi": impute("tsv", "--method", "osmi"),
+        },
         COPY_TEXT,
         {"beta_impute mw": beta_impute("mw", "--axis", "columns")},
     ),
@@ -275,6 +279,16 @@ JOBS = {
             {"limma": in_r(LIMMA)},
         )
         for name, gaps in (("associate", sporadic(0)), ("associate-gaps", "--block-rate 0.4 --unshared-rate 0"))
+    },
+    **{
+        f"wide-{samples}": Job(
+            20_000,
+            samples,
+            f"{sporadic(0.02)} --format h5ad",
+            {"boost": impute("h5ad")},
+            python(H5AD_FLOOR, "out.h5ad"),
+        )
+        for samples in (2_000, 20_000)
     },
     "genome": Job(
         28_000_000,
