@@ -15,7 +15,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.panel import Panel
 from methylfill.core.parallel import limit_threads
 from methylfill.core.reads import as_sequenced, read_noise
-from methylfill.filling.fill import fill, pose
+from methylfill.filling.fill import build_problem, fill
 from methylfill.filling.options import FillOptions
 from methylfill.filling.reads.counts import Counts
 from methylfill.filling.reads.features import DonorWeights, Surroundings
@@ -85,7 +85,7 @@ def test_the_posterior_and_the_gradient_follow_from_the_likelihood():
 
 def test_no_feature_sees_the_cells_own_reads(cohort):
     def described(dataset, donors=None):
-        stretch = Counts(pose(dataset, GAP_KINDS)).stretch(slice(0, 3000))
+        stretch = Counts(build_problem(dataset, GAP_KINDS)).stretch(slice(0, 3000))
         donors = donors or DonorWeights.of([stretch])
         return Surroundings(stretch, donors, np.full(8, 0.5, np.float32)).describe(
             np.array([2]), np.array([500])

@@ -46,7 +46,7 @@ def fill(
     `record["stages"][kind]` then has the `method` that ran, its `options`, `seed` and `reference`, the number of `gaps`
     and the method's own details; `record["cells"]` counts the cells of each source.
     """
-    problem = pose(dataset, kinds)
+    problem = build_problem(dataset, kinds)
     gaps = open_gaps(problem)
     plan = [
         (METHODS[name], tuple(run))
@@ -98,7 +98,7 @@ def _denoise(dataset: Dataset, reads: Reads) -> Dataset:
     return dataset.with_record(cells=counts, denoised=reads.record(denoised))
 
 
-def pose(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
+def build_problem(dataset: Dataset, kinds: Sequence[Source]) -> Problem:
     sites = Sites.of(dataset.cpgs)
     return Problem(dataset, sites, find_gaps(dataset, sites), tuple(kinds))
 

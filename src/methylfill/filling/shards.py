@@ -21,7 +21,7 @@ from methylfill.core.parallel import thread_map
 from methylfill.filling.boost.model import Model, fit
 from methylfill.filling.boost.stored import STORED_CLASSES
 from methylfill.filling.boost.tiles import Genome, Piece
-from methylfill.filling.fill import fill, open_gaps, pose, with_panel
+from methylfill.filling.fill import build_problem, fill, open_gaps, with_panel
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Cells, Problem, Solution
 from methylfill.filling.registry import METHODS
@@ -62,7 +62,7 @@ def split(
 ) -> tuple[JobHeader, Model, list[Iterator[JobHeader | Piece]]]:
     """The model with its header, and the contents of at most `count` shards, which are cut as they are read."""
     check_shardable(options)
-    problem = pose(dataset, GAP_KINDS)
+    problem = build_problem(dataset, GAP_KINDS)
     kinds = tuple(kind for kind, gaps in open_gaps(problem).items() if gaps)
     problem = with_panel(replace(problem, kinds=kinds), METHODS[options.method], reference)
     genome, job = Genome(problem), _fingerprint(problem, options)

@@ -13,7 +13,7 @@ from methylfill.core import progress
 from methylfill.core.dataset import GAP_KINDS, Source
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.numerics import Doubles
-from methylfill.filling.fill import pose
+from methylfill.filling.fill import build_problem
 from methylfill.filling.hiding import like_real_gaps
 from methylfill.scoring.cells import ErrorScale
 from methylfill.scoring.complete import Completed, Filler
@@ -68,7 +68,7 @@ def _rehearse(completed: Completed, clocks: Gradients, filler: Filler) -> Rehear
     needed = np.zeros(truth.shape[1], np.bool_)
     needed[np.concatenate([columns for columns, _ in clocks.values()])] = True
     real_kinds = [kind for kind in GAP_KINDS if (completed.kinds[:, needed] == np.uint8(kind)).any()]
-    problem, hidden = pose(evidence, real_kinds), np.zeros(truth.shape, np.bool_)
+    problem, hidden = build_problem(evidence, real_kinds), np.zeros(truth.shape, np.bool_)
     for kind in real_kinds:
         share = HIDDEN_CELLS if kind == Source.SPORADIC else HIDDEN_CPGS / len(set(real_kinds) - {Source.SPORADIC})
         hidden |= like_real_gaps(problem, kind, share, random, among=needed)
