@@ -1,11 +1,16 @@
 """Studies with a known answer, in which most samples lack half of the CpGs."""
 
+import contextlib
+
 import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 from methylfill.association.table import Note, doubts
+from methylfill.core.errors import MethylfillError
 from methylfill.core.parallel import limit_threads
 
 SAMPLES, CPGS, DRAWS = 120, 1200, 8
@@ -86,3 +91,16 @@ def test_a_level_that_a_platform_lacks_costs_only_its_own_comparison(associated,
     assert found["comparison"].to_list() == ["b against a"] * 400 + ["c against a"] * 400
     assert found["p"].is_null().to_list() == [False] * 600 + [True] * 200
     assert found["n_used"].to_list() == [30] * 600 + [0] * 200
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 2**32), st.integers(3, 12), st.sampled_from([1, 3, 150]), st.sampled_from([0, 0.3, 0.8]))
+def test_in_any_small_study_a_cpg_has_a_test_or_a_reason(associated, seed, samples, cpgs, lost):
+    random = np.random.default_rng(seed)
+    betas = random.random((samples, cpgs)).round(random.choice([0, 5]))
+    betas[random.random(betas.shape) < lost] = np.nan
+    sheet = {"stage": random.choice(list("abc"), samples), "platform": random.choice(list("xxy"), samples)}
+    with contextlib.suppress(MethylfillError):
+        found = associated(betas, sheet, trait="stage", scale="m")
+        assert found["p"].is_null().equals(found["note"].str.starts_with("no test").fill_null(False))
+        assert found.drop_nulls("p").select(((pl.col("p") > 0) & (pl.col("p") <= 1) & (pl.col("se") > 0)).all()).item()

@@ -47,8 +47,9 @@ def associate(
         scan = Scan(dataset, design, options.scale)
         ordinary = scan.estimates(sites.methylation)
         notes = _why_untested(ordinary, sites)
+        alone, any_level = _test(ordinary, notes < 0, design)
+        notes[(notes < 0) & np.isnan(alone.p)] = Note.NO_NOISE
         tested = notes < 0
-        alone, any_level = _test(ordinary, tested)
 
         # In a female, chrY is absent and not just unmeasured.
         drawing = tested.any(axis=1) & (ordinary.rows < NEARLY_COMPLETE * len(design)) & ~sites.on_y
@@ -67,7 +68,7 @@ def associate(
             pooled = drawn.copy()
             company = subsample(tested.any(axis=1) & ~drawing, max(0, FEWEST_TO_POOL - int(drawn.any(axis=1).sum())))
             pooled[company] = tested[company]
-            helped, _ = _test(scan.estimates(np.asarray(pooled.any(axis=1)), factors), pooled)
+            helped, _ = _test(scan.estimates(np.asarray(pooled.any(axis=1)), factors), pooled, design)
             drawn &= ~np.isnan(helped.p)
             best = Tests(*(np.where(drawn, getattr(helped, name), getattr(alone, name)) for name in vars(alone)))
 
@@ -104,10 +105,11 @@ def _why_untested(estimates: Estimates, sites: Sites) -> Ints:
     return np.select(np.broadcast_arrays(*reasons.values()), list(map(int, reasons)), -1)
 
 
-def _test(estimates: Estimates, tested: Mask) -> tuple[Tests, Doubles]:
+def _test(estimates: Estimates, tested: Mask, design: Design) -> tuple[Tests, Doubles]:
     """Moderated t tests, and the p-value of the moderated F test of all comparisons at once."""
     usable = tested.any(axis=1) & (estimates.df > 0)
     variance, df = moderate(estimates.squares / np.where(usable, estimates.df, np.nan), estimates.df)
+    variance = np.where(variance > 0, variance, np.nan)
     comparisons = tested.shape[1]
     any_level = special.fdtrc(comparisons, df, estimates.joint / comparisons / variance).clip(SMALLEST_P)
 
@@ -115,7 +117,8 @@ def _test(estimates: Estimates, tested: Mask) -> tuple[Tests, Doubles]:
     total = from_noise + estimates.imbalance
     # Satterthwaite's degrees of freedom. With no factors they are those of the moderated variance.
     unsteadiness = from_noise**2 / df[:, None] + estimates.imbalance_variance * variance[:, None] / 2
-    effect, se = np.where(tested, estimates.effects, np.nan), np.sqrt(total)
+    unsteadiness += estimates.imbalance**2 / design.residual_df
+    effect, se = np.where(total > 0, estimates.effects, np.nan), np.sqrt(total)
     return Tests(effect, se, two_sided_p(effect / se, total**2 / unsteadiness)), any_level
 
 

@@ -9,6 +9,7 @@ from methylfill.core.numerics import Doubles
 
 RIDGE = 1e-10  # Lets gaps remove a whole level of a covariate.
 INESTIMABLE = 1e6  # Gaps that multiply a variance by this much have left only RIDGE to go on.
+ROUNDING = 1e-8  # A smaller share of the sum of squares is no residual.
 BATCH_NUMBERS = 1 << 20
 
 
@@ -76,7 +77,8 @@ class Regression:
 
         estimable = self._estimable & (covariance.diagonal(0, 1, 2) < INESTIMABLE * self.covariance.diagonal())
         effects = np.where(estimable, coordinates @ self._tested, np.nan)
-        squares = (total - np.einsum("ij,ij->i", projections, coordinates)).clip(0)
+        squares = total - np.einsum("ij,ij->i", projections, coordinates)
+        squares[squares < ROUNDING * total] = 0
         return Fit(coordinates, effects, covariance, squares, df, total < 1e-20)
 
 

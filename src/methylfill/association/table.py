@@ -35,9 +35,10 @@ class Note(IntEnum):
     NO_CONTRAST = 2, "no test: where it is measured, the trait is constant or fixed by the covariates"
     TOO_FEW = 3, "no test: measured in too few samples"
     CONSTANT = 4, "no test: all measured values are equal"
-    NO_FACTORS = 5, "measured values only: too few CpGs or samples to draw on the others"
-    PLATFORM_IGNORED = 6, "measured values only: not adjusted for platform"
-    PLATFORMS_DIFFER = 7, "measured values only: the trait acts differently on the platforms"
+    NO_NOISE = 5, "no test: the model fits exactly, and too few CpGs show how large noise is"
+    NO_FACTORS = 6, "measured values only: too few CpGs or samples to draw on the others"
+    PLATFORM_IGNORED = 7, "measured values only: not adjusted for platform"
+    PLATFORMS_DIFFER = 8, "measured values only: the trait acts differently on the platforms"
 
 
 @dataclass(frozen=True, eq=False)
