@@ -63,7 +63,7 @@ def fill(
             "--denoise needs read counts, and the input has none. Give the sequencing calls themselves, or leave out "
             "--denoise."
         )
-    if "denoised" in dataset.record:  # Loading has restored the raw values.
+    if "denoised" in dataset.record and dataset.methylated is not None:  # Loading has restored the raw values.
         earlier = dataset.record.copy()
         del earlier["denoised"]
         dataset = replace(dataset, record=earlier)
