@@ -105,6 +105,7 @@ compares the answers with the truth.
 - *Errors by kind of CpG*: the same errors, split up, for example by CpG island or open sea.
 - *Principal components*: whether filling moves the samples relative to each other.
 - *Changes in clock scores*: how much filling changes each clock.
+- The reliability of each method's scores appears where enough methods and samples were compared.
 
 @HELP_INPUTS@
     ]]></token>

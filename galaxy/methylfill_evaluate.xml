@@ -21,10 +21,9 @@
         <data name="breakdown" format="tsv" from_work_dir="results/breakdown.tsv" label="Errors by kind of CpG (${tool.name} on ${on_string})"/>
         <data name="components" format="tsv" from_work_dir="results/components.tsv" label="Principal components (${tool.name} on ${on_string})"/>
         <data name="clock_shifts" format="tsv" from_work_dir="results/clocks.tsv" label="Changes in clock scores (${tool.name} on ${on_string})"/>
-        <data name="clock_scores" format="tsv" from_work_dir="results/clock_scores.tsv" label="Clock scores (${tool.name} on ${on_string})"/>
-        <data name="reliability" format="tsv" from_work_dir="results/reliability.tsv" label="Reliability (${tool.name} on ${on_string})"/>
-        <data name="reliability_differences" format="tsv" from_work_dir="results/reliability_differences.tsv" label="Reliability differences (${tool.name} on ${on_string})"/>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})">
+            <discover_datasets pattern="(?P&lt;designation&gt;(?P&lt;name&gt;.+))\.(?P&lt;ext&gt;[a-z]+)$" directory="further" visible="true"/>
+        </data>
     </outputs>
     <tests>
         <expand macro="evaluate_tests"/>

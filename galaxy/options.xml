@@ -571,14 +571,6 @@
             --covariates=#echo shlex.quote(str($covariates))#
         #end if
     </token>
-    <xml name="min_r2">
-        <param argument="--min-r2" type="float" min="0" max="1" optional="true" label="Min r2" help="Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples."/>
-    </xml>
-    <token name="@MIN_R2_ARGUMENTS@">
-        #if str($min_r2)
-            --min-r2 '$min_r2'
-        #end if
-    </token>
     <xml name="tsv">
         <param argument="--tsv" type="boolean" truevalue="--tsv" falsevalue="--no-tsv" checked="true" label="Also write the filled matrix as a table" help="The h5ad file always holds it, with each value's source and error."/>
     </xml>
@@ -818,6 +810,19 @@
         $filling.denoise
         $filling.self_check
         --seed '$filling.seed'
+    </token>
+    <xml name="min_r2">
+        <param argument="--min-r2" type="float" min="0" max="1" optional="true" label="Lowest r² of a CpG to fill" help="Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples."/>
+    </xml>
+    <xml name="trust">
+        <section name="trust" title="Leave poorly filled CpGs empty">
+            <expand macro="min_r2"/>
+        </section>
+    </xml>
+    <token name="@TRUST_ARGUMENTS@">
+        #if str($trust.min_r2)
+            --min-r2 '$trust.min_r2'
+        #end if
     </token>
     <xml name="each_alone">
         <param argument="--each-alone" type="boolean" truevalue="--each-alone" falsevalue="" checked="false" label="Treat each sample as if it came alone" help="A sample's results are then the same in any batch. This is slower, and less accurate than learning from the other samples."/>
@@ -1152,9 +1157,9 @@
         <expand macro="tissue"/>
         <expand macro="trait"/>
         <expand macro="covariates"/>
-        <expand macro="min_r2"/>
         <expand macro="writing"/>
         <expand macro="filling"/>
+        <expand macro="trust"/>
         <expand macro="batches"/>
         <expand macro="cell_types"/>
         <expand macro="testing"/>
@@ -1179,6 +1184,7 @@
     <token name="@RUN_FORM_ARGUMENTS@">
         @WRITING_ARGUMENTS@
         @FILLING_ARGUMENTS@
+        @TRUST_ARGUMENTS@
         @BATCHES_ARGUMENTS@
         @CELL_TYPES_ARGUMENTS@
         @TESTING_ARGUMENTS@
@@ -1197,7 +1203,6 @@
         @TISSUE_ARGUMENTS@
         @TRAIT_ARGUMENTS@
         @COVARIATES_ARGUMENTS@
-        @MIN_R2_ARGUMENTS@
     </token>
     <xml name="method_settings_2">
         <when value="boost"/>
@@ -1508,16 +1513,6 @@
         $filling.self_check
         --seed '$filling.seed'
     </token>
-    <xml name="r2_options">
-        <section name="r2_options" title="Filling">
-            <expand macro="min_r2"/>
-        </section>
-    </xml>
-    <token name="@R2_OPTIONS_ARGUMENTS@">
-        #if str($r2_options.min_r2)
-            --min-r2 '$r2_options.min_r2'
-        #end if
-    </token>
     <xml name="positions_2">
         <section name="positions" title="More on the genome">
             <expand macro="islands"/>
@@ -1555,7 +1550,7 @@
         <expand macro="annotation"/>
         <expand macro="method_2"/>
         <expand macro="filling_2"/>
-        <expand macro="r2_options"/>
+        <expand macro="trust"/>
         <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -1571,7 +1566,7 @@
     </token>
     <token name="@SPORADIC_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS_2@
-        @R2_OPTIONS_ARGUMENTS@
+        @TRUST_ARGUMENTS@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
@@ -1624,7 +1619,7 @@
         <expand macro="annotation"/>
         <expand macro="method_3"/>
         <expand macro="filling_2"/>
-        <expand macro="r2_options"/>
+        <expand macro="trust"/>
         <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
@@ -1641,7 +1636,7 @@
     </token>
     <token name="@MOREL_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS_2@
-        @R2_OPTIONS_ARGUMENTS@
+        @TRUST_ARGUMENTS@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
@@ -1695,8 +1690,8 @@
         <expand macro="target"/>
         <expand macro="method_4"/>
         <expand macro="reference"/>
-        <expand macro="min_r2"/>
         <expand macro="filling"/>
+        <expand macro="trust"/>
         <expand macro="batches"/>
         <expand macro="bridging"/>
         <expand macro="filters"/>
@@ -1715,6 +1710,7 @@
     </token>
     <token name="@OSMI_FORM_ARGUMENTS@">
         @FILLING_ARGUMENTS@
+        @TRUST_ARGUMENTS@
         @BATCHES_ARGUMENTS@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
@@ -1726,7 +1722,6 @@
         @TARGET_ARGUMENTS@
         @METHOD_ARGUMENTS@
         @REFERENCE_ARGUMENTS@
-        @MIN_R2_ARGUMENTS@
     </token>
     <token name="@CELL_REFERENCE_LINKS@">
         #if $cell_reference_choice.cell_reference == 'file'

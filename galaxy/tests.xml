@@ -29,12 +29,6 @@
                 </assert_contents>
             </output>
         </test>
-        <!-- No positions at all -->
-        <test expect_failure="true" expect_exit_code="1">
-            <param name="inputs" value="platform1.tsv" ftype="tabular"/>
-            <param name="annotation_dir" value="none"/>
-            <expand macro="test_stderr" text="Fill in “Your own CpG positions”"/>
-        </test>
         <!-- A table without positions -->
         <test expect_failure="true" expect_exit_code="1">
             <param name="inputs" value="platform1.tsv" ftype="tabular"/>

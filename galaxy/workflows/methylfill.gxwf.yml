@@ -134,7 +134,7 @@ steps:
         max_error: null
         self_check: true
         seed: '0'
-      r2_options:
+      trust:
         min_r2: null
       bridging:
         bridge: true
@@ -181,7 +181,7 @@ steps:
         max_error: null
         self_check: true
         seed: '0'
-      r2_options:
+      trust:
         min_r2: null
       bridging:
         bridge: true
@@ -227,7 +227,6 @@ steps:
         method: boost
       reference_choice:
         reference: atlas
-      min_r2: null
       filling:
         sporadic_method_choice:
           sporadic_method: ''
@@ -235,6 +234,8 @@ steps:
         denoise: false
         self_check: true
         seed: '0'
+      trust:
+        min_r2: null
       batches:
         each_alone: false
       bridging:

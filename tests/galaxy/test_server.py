@@ -137,6 +137,13 @@ def test_the_sites_annotation_is_the_default(galaxy, history, tmp_path):
     assert "Island" in table["relation"]
 
 
+def test_annotate_fails_where_it_has_no_positions(galaxy, history):
+    data = {"values": [galaxy.upload(history, DATA / "one_sample.csv")]}
+    failed = galaxy.ended(galaxy.run("annotate", history, inputs=data, annotation_dir="none")["cpgs"])
+    assert failed["state"] == "error"
+    assert failed["misc_info"].strip().startswith("Fill in “Your own CpG positions”")
+
+
 def test_a_target_platform_comes_from_the_servers_positions(galaxy, history, tmp_path):
     cut = tmp_path / "cut.csv"
     cut.write_text("".join(shared("data/native/horvath_single_sample_27k.csv").read_text().splitlines(True)[:2000]))
