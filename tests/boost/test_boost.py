@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -183,3 +184,54 @@ def test_island_shapes_come_from_their_names():
     sites = Sites.of(dataset_of([[0.5] * 5], chrom=["chr1"] * 5, pos=[1100, 2300, 50, 60, 70], island=names).cpgs)
     assert sites.island_offset.tolist() == [100, 500, -1, -1, -1]
     assert sites.island_length.tolist() == [800, 800, 500, -1, -1]
+
+
+@pytest.mark.slow
+def test_the_last_bit_of_the_input_hardly_moves_a_value_or_its_interval(all_kinds):
+    dataset, _, result = all_kinds
+    betas = dataset.betas[:, :]
+    nudged = np.nextafter(betas, np.random.default_rng(0).integers(2, size=betas.shape).astype(np.float32))
+    again = fill_gaps(replace(dataset, betas=nudged), FillOptions())
+    for kind in GAP_KINDS:
+        cells, name = result.source == kind, kind.name.lower()
+        assert np.abs(again.betas - result.betas)[cells].mean() < 1e-4
+        assert np.abs(again.error - result.error)[cells].mean() < 1e-4
+        multipliers = [each.record["stages"][name]["interval_multiplier"] for each in (result, again)]
+        assert multipliers[1] == pytest.approx(multipliers[0], rel=0.01)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("copies", "noise"), [(2, 0), (3, 0), (2, 0.01)])
+def test_replicates_that_share_their_gaps_have_honest_intervals(copies, noise):
+    random, people = np.random.default_rng(0), [0] * (copies - 1) + list(range(8))
+    truth = (betas_of(8, 3000, noise=0.03)[people] + random.normal(0, noise, (len(people), 3000))).clip(0, 1)
+    gaps = (random.random((8, 3000)) < 0.1)[people]
+    result = fill_gaps(on_platforms(np.where(gaps, np.nan, truth)), NO_REFERENCE)
+    reach = result.record["stages"]["sporadic"]["interval_multiplier"] * result.error
+    assert (np.abs(result.betas - truth) <= reach)[0, gaps[0]].mean() == pytest.approx(0.9, abs=0.06)
+
+
+@pytest.mark.parametrize(("males", "own_platform"), [(1, False), (4, True)])
+def test_males_with_only_female_donors_get_a_male_chrx(males, own_platform):
+    random, male, on_x = np.random.default_rng(0), np.arange(12) < males, np.arange(2000) >= 1400
+    truth = betas_of(12, 2000)
+    active = random.uniform(0.02, 0.98, 600)
+    # A female's inactive X is mostly methylated.
+    truth[:, on_x] = np.where(male[:, None], active, 0.5 * active + 0.4) + random.normal(0, 0.005, (12, 600))
+    gaps = np.outer(male, random.random(2000) < 0.2)
+    sheet = {"sex": np.where(male, "M", "F").tolist(), "platform": (male & own_platform).astype(str).tolist()}
+    places = {"chrom": np.where(on_x, "chrX", "chr1").tolist(), "pos": np.arange(2000) * 5000 + 1}
+    result = fill_gaps(dataset_of(np.where(gaps, np.nan, truth), sheet, **places), NO_REFERENCE)
+    assert np.abs(result.betas - truth)[gaps & on_x].mean() < 0.03
+
+
+def test_the_memory_of_a_wide_cohorts_fit_is_linear():
+    def peak(samples):
+        summary = CpgSummary.of(with_gaps(betas_of(samples, 100)))
+        tracemalloc.start()
+        fit_gaussians(summary, np.ones(100, bool), np.arange(100) % 5, ~summary.seen)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(8000) < 4.4 * peak(2000)

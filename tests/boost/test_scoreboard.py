@@ -9,6 +9,8 @@ from support import shared
 
 import methylfill
 
+pytestmark = pytest.mark.slow
+
 CASES = [
     (scenario, cohort)
     for scenario in ("single", "sporadic", "block", "block3")
@@ -56,8 +58,7 @@ def test_the_default_beats_every_peer_and_knows_its_error(board, sites, scenario
     )
     is_target = peers.method == "target"
     assert error < peers.error[~is_target].min()
-    # Another processor rounds otherwise, which moves the error as another seed would.
-    assert error <= 1.005 * peers.error[is_target].item()
+    assert error <= 1.001 * peers.error[is_target].item()
     assert expected == pytest.approx(error, rel=0.15)
     assert 0.87 <= inside <= 0.93
 

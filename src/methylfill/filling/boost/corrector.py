@@ -19,7 +19,8 @@ FEWEST_TO_CALIBRATE = 20
 BUDGET_WITH_DONORS, BUDGET_WITHOUT_DONORS = 400_000, 500_000
 ENSEMBLE_EXAMPLES = 120_000  # Of all members together.
 MOST_EPOCHS = 15
-PEAK_RATE = 0.014
+# Higher rates make training chaotic, so that it amplifies rounding.
+RATE_WITH_DONORS, RATE_WITHOUT_DONORS = 0.014, 0.009
 HUBER = 0.15
 LARGEST_SLOPE = 1.2
 HELD_OUT_DRAWS = 50_000
@@ -100,8 +101,9 @@ class Corrector:
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.reliability
         huber = 4 * float(target.std()) + 1e-3 if squared else HUBER
         budget = effort * (BUDGET_WITHOUT_DONORS if squared else BUDGET_WITH_DONORS)
+        rate = RATE_WITHOUT_DONORS if squared else RATE_WITH_DONORS
         loss, epochs = Loss.of(target, weight, huber), min(MOST_EPOCHS, budget / len(members[0]))
-        network = Network.train(cells.features, loss.start, loss.gradient, members, epochs, random, peak_rate=PEAK_RATE)
+        network = Network.train(cells.features, loss.start, loss.gradient, members, epochs, random, peak_rate=rate)
         outputs = network.outputs(cells.features[:, held_out])[examples.fold[held_out], :, np.arange(len(held_out))].T
         return cls(network, _best_shrinkage(outputs[0], target[held_out], weight[held_out], huber)), held_out, outputs
 
