@@ -108,7 +108,7 @@ def test_failed_and_flat_arrays_get_no_score_and_come_last():
     scores = scores_of(replace(cohort, betas=betas), clocks="hannum")
     assert scores["score"].is_null().to_list() == [False] * 10 + [True] * 2
     assert scores["note"][-2:].to_list() == ["no score: the array failed QC", "no score: the array is flat"]
-    assert scores["published_error"][0] == "RMSE 4.9 years"
+    assert scores["published_error"][0] == "error 4.9 years in the validation cohort"
     assert scores_of(replace(cohort, betas=betas), clocks="hannum", score_failed=True)["score"].count() == 12
 
 

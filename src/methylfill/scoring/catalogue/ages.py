@@ -49,7 +49,6 @@ ENTRIES = (
         tissue="skin and blood",
         tissues=SKIN_AND_BLOOD,
         terms=LICENSED,
-        error="median error 2.5 years in blood",
         group=CLASSIC,
     ),
     blood_clock(
@@ -60,7 +59,7 @@ ENTRIES = (
         "Mol Cell 2013",
         71,
         terms=PATENTED,
-        error="RMSE 4.9 years",
+        error="error 4.9 years in the validation cohort",
         group=CLASSIC,
     ),
     *(
@@ -72,7 +71,6 @@ ENTRIES = (
             n_cpgs,
             tissue="blood and saliva",
             tissues=("blood", "saliva"),
-            error="RMSE about 2 years",
             group=group,
         )
         for name, table, n_cpgs, group in (
@@ -114,7 +112,7 @@ ENTRIES = (
         347,
         tissue="brain cortex",
         tissues=("cortex",),
-        error="RMSE 3.6 years",
+        error="RMSE 3.6 years in test data, and 5.1 in an independent cohort",
         group=CLASSIC,
     ),
     ClockEntry(
@@ -125,7 +123,6 @@ ENTRIES = (
         "npj Aging 2022",
         20_318,
         tissue="many tissues",
-        error="median error 2.2 years",
     ),
     ClockEntry(
         "intrinclock",
@@ -145,7 +142,6 @@ ENTRIES = (
         "Vidal-Bralo L et al. Simplified assay for epigenetic age estimation in whole blood of adults. "
         "Front Genet 2016",
         8,
-        error="mean error 6.1 years",
         group=LATER,
     ),
     blood_clock("retro-age1", LINEAR, "years", RETRO, 1317, terms=CC_BY, group=LATER),

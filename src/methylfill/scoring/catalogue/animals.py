@@ -18,7 +18,6 @@ mammal_clock = partial(
     citation=LU,
     species=None,
     tissue="many tissues of mammals",
-    error="median error under 1 year, over all species",
     group="mammal-array",
 )
 BY_LIFESPAN = kind("mammalian:by_lifespan")
@@ -32,7 +31,6 @@ ENTRIES = (
         "Zhou W et al. DNA methylation dynamics and dysregulation delineated by high-throughput profiling in the "
         "mouse. Cell Genom 2022",
         344,  # On 347 probes.
-        error="mean error 1.2 months",
         resource=Resource(
             "https://raw.githubusercontent.com/zhou-lab/InfiniumAnnotationV1/01167d44406b05c9a4db645463079f327793085a"
             "/Anno/MM285/Clock_Zhou347.rds",
@@ -46,7 +44,7 @@ ENTRIES = (
         "days",
         "Meer MV et al. A whole lifespan mouse multi-tissue DNA methylation clock. eLife 2018",
         435,
-        error="mean error 73 days",
+        error="MAE 72.7 days",
     ),
     rrbs_clock(
         "mouse-thompson",
@@ -75,7 +73,6 @@ ENTRIES = (
         148,
         tissue="liver of mice",
         tissues=("liver",),
-        error="mean error 4.2 months",
     ),
     mouse_clock("mouse-ensemble", LINEAR, "years", HAGHANI, 288, group="mammal-array"),
     mouse_clock("mouse-ensemble-top", LINEAR, "years", HAGHANI, 431, group="mammal-array"),

@@ -58,7 +58,7 @@ ENTRIES = (
         176,
         tissue="cord blood",
         tissues=("cord-blood",),
-        error="median error 3.6 days",
+        error="median absolute deviation 3.14 days",
         group=CLASSIC,
     ),
     placental_clock(
@@ -69,11 +69,8 @@ ENTRIES = (
         "methylation. Epigenomics 2017",
         62,
         terms="Published under CC BY-NC-ND 4.0, which excludes commercial use",
-        error="median error 1.5 weeks",
     ),
-    placental_clock("lee-robust", LINEAR, "weeks", LEE, 558, error="median error 0.96 weeks"),
-    placental_clock("lee-control", LINEAR, "weeks", LEE, 546, error="median error 1.02 weeks"),
-    placental_clock(
-        "lee-refined", LINEAR, "weeks", LEE, 395, tissue="placenta at term", error="median error 1.5 weeks"
-    ),
+    placental_clock("lee-robust", LINEAR, "weeks", LEE, 558, error="median error under 1 week"),
+    placental_clock("lee-control", LINEAR, "weeks", LEE, 546),
+    placental_clock("lee-refined", LINEAR, "weeks", LEE, 395, tissue="placenta at term"),
 )

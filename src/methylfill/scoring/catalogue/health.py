@@ -25,37 +25,38 @@ GRIMAGE_PAPERS = {
     1: "Lu AT et al. DNA methylation GrimAge strongly predicts lifespan and healthspan. Aging 2019",
     2: "Lu AT et al. DNA methylation GrimAge version 2. Aging 2022",
 }
-# The name here and in the file, the version that brought it, its unit, CpGs, and correlation with the measured trait.
+# The name here and in the file, the version that brought it, its unit and CpGs.
 GRIMAGE_COMPONENTS = (
-    ("packyears", "DNAmPACKYRS", 1, "pack-years", 172, 0.66),
-    ("adm", "DNAmADM", 1, "pg/mL", 186, 0.38),
-    ("b2m", "DNAmB2M", 1, "pg/mL", 91, 0.43),
-    ("cystatin-c", "DNAmCystatinC", 1, "pg/mL", 87, 0.39),
-    ("gdf15", "DNAmGDF15", 1, "pg/mL", 137, 0.53),
-    ("leptin", "DNAmLeptin", 1, "pg/mL", 187, 0.35),
-    ("pai1", "DNAmPAI1", 1, "pg/mL", 211, 0.36),
-    ("timp1", "DNAmTIMP1", 1, "pg/mL", 42, 0.35),
-    ("crp", "DNAmlogCRP", 2, "log mg/L", 132, 0.48),
-    ("a1c", "DNAmlogA1C", 2, "log percent", 86, 0.34),
+    ("packyears", "DNAmPACKYRS", 1, "pack-years", 172),
+    ("adm", "DNAmADM", 1, "pg/mL", 186),
+    ("b2m", "DNAmB2M", 1, "pg/mL", 91),
+    ("cystatin-c", "DNAmCystatinC", 1, "pg/mL", 87),
+    ("gdf15", "DNAmGDF15", 1, "pg/mL", 137),
+    ("leptin", "DNAmLeptin", 1, "pg/mL", 187),
+    ("pai1", "DNAmPAI1", 1, "pg/mL", 211),
+    ("timp1", "DNAmTIMP1", 1, "pg/mL", 42),
+    ("crp", "DNAmlogCRP", 2, "log mg/L", 132),
+    ("a1c", "DNAmlogA1C", 2, "log percent", 86),
 )
+PROTEIN_ERROR = "r above 0.35 with the measured value"
 
 MCCARTNEY = "McCartney DL et al. Epigenetic prediction of complex traits and death. Genome Biol 2018"
-# Each with its CpGs, and the percentage of the trait's variance that it explained in an independent cohort.
+# Each with its CpGs, and the percentage of the trait's variance that the preprint reports for an independent cohort.
 TRAITS = (
-    ("smoking", 233, 60.9),
-    ("alcohol", 450, 12.5),
-    ("bmi", 1109, 12.5),
+    ("smoking", 233, 60),
+    ("alcohol", 450, 12),
+    ("bmi", 1109, 12),
     ("body-fat", 968, None),
     ("waist-hip-ratio", 226, None),
-    ("education", 373, 2.5),
-    ("cholesterol", 204, 2.7),
-    ("hdl", 737, 15.6),
-    ("ldl", 233, 0.6),
-    ("cholesterol-hdl-ratio", 412, 4.5),
+    ("education", 373, 3),
+    ("cholesterol", 204, None),
+    ("hdl", 737, None),
+    ("ldl", 233, None),
+    ("cholesterol-hdl-ratio", 412, None),
 )
 
 
-def _grimage(name: str, model: str, version: int, unit: str, n_cpgs: int, error: str) -> ClockEntry:
+def _grimage(name: str, model: str, version: int, unit: str, n_cpgs: int, error: str = UNKNOWN_ERROR) -> ClockEntry:
     return blood_clock(
         name,
         kind("downloaded:from_model", model=model),
@@ -77,7 +78,6 @@ ENTRIES = (
         "Levine ME et al. An epigenetic biomarker of aging for lifespan and healthspan. Aging 2018",
         513,
         terms=LICENSED,
-        error="replicates differ by a median of 2.4 years",
         group=CLASSIC,
     ),
     blood_clock(
@@ -87,7 +87,6 @@ ENTRIES = (
         "Belsky DW et al. DunedinPACE, a DNA methylation biomarker of the pace of aging. eLife 2022",
         173,
         terms="Research use only",
-        error="ICC of replicates 0.96",
         group=CLASSIC,
     ),
     blood_clock(
@@ -97,14 +96,13 @@ ENTRIES = (
         "Lu AT et al. DNA methylation-based estimator of telomere length. Aging 2019",
         140,
         terms=LICENSED,
-        error="r 0.44 with the measured length",
         group=CLASSIC,
     ),
-    _grimage("grimage", "GrimAge", 1, "years", 1030, "replicates differ by a median of 0.9 years"),
-    _grimage("grimage2", "GrimAge", 2, "years", 1030, UNKNOWN_ERROR),
+    _grimage("grimage", "GrimAge", 1, "years", 1030),
+    _grimage("grimage2", "GrimAge", 2, "years", 1030),
     *(
-        _grimage(f"grimage-{name}", model, version, unit, n_cpgs, f"r {correlation} with the measured value")
-        for name, model, version, unit, n_cpgs, correlation in GRIMAGE_COMPONENTS
+        _grimage(f"grimage-{name}", model, version, unit, n_cpgs, PROTEIN_ERROR if unit == "pg/mL" else UNKNOWN_ERROR)
+        for name, model, version, unit, n_cpgs in GRIMAGE_COMPONENTS
     ),
     *(
         pc_clock(name, kind("downloaded:from_column"), tissue="blood", tissues=("blood",), terms=PC_TERMS)
@@ -144,7 +142,7 @@ ENTRIES = (
             "score",
             MCCARTNEY,
             n_cpgs,
-            error=f"explains {explained}% of the trait's variance" if explained else UNKNOWN_ERROR,
+            error=f"explains {explained}% of the trait's variance, in the preprint" if explained else UNKNOWN_ERROR,
             group=LATER,
         )
         for name, n_cpgs, explained in TRAITS
