@@ -16,12 +16,22 @@ DENSITY_CPGS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
+class Landmarks:
+    """Some columns, and the betas that they are expected to have."""
+
+    columns: Ints
+    levels: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Distributions:
     """Of measured values. The histograms are of at most DENSITY_CPGS CpGs, the same for every sample."""
 
     histograms: Ints  # samples × BINS
     below_zero: Ints
     above_one: Ints
+    landmarks_measured: Ints
+    correlation: NDArray[np.float64]  # With the landmarks' levels; 0 where either side is constant.
 
     @property
     def intermediate(self) -> NDArray[np.float64]:
@@ -55,15 +65,26 @@ def density(histograms: Ints) -> NDArray[np.float64]:
     return np.asarray(histograms * BINS / np.maximum(histograms.sum(axis=-1, keepdims=True), 1))
 
 
-def describe_values(dataset: Dataset, sites: Sites) -> Distributions:
+def _correlation(values: Floats, levels: Floats) -> float:
+    known = ~np.isnan(values)
+    values, levels = values[known], levels[known]
+    return float(np.corrcoef(values, levels)[0, 1]) if known.any() and np.ptp(values) and np.ptp(levels) else 0.0
+
+
+def describe_values(dataset: Dataset, sites: Sites, landmarks: Landmarks | None = None) -> Distributions:
     """One pass over the matrix."""
     columns = subsample(sites.methylation, DENSITY_CPGS)
+    marks = landmarks or Landmarks(np.empty(0, np.intp), np.empty(0, np.float32))
 
-    def describe(block: slice) -> tuple[Ints, Ints, Ints]:
-        # Filled values lie in [0, 1], so only the histograms need them told from measured ones.
+    def describe(block: slice) -> tuple[np.ndarray, ...]:
+        # Filled values lie in [0, 1], so the counts outside it need not tell them from measured ones.
         values = dataset.betas[block, :]
-        chosen = measured_at(dataset, block, values, columns)
+        chosen, marked = np.hsplit(
+            measured_at(dataset, block, values, np.append(columns, marks.columns)), [len(columns)]
+        )
         below, above = (np.array([np.count_nonzero(row) for row in outside]) for outside in (values < 0, values > 1))
-        return np.array([histogram(row) for row in chosen]), below, above
+        histograms = np.array([histogram(row) for row in chosen])
+        correlations = np.array([_correlation(row, marks.levels) for row in marked])
+        return histograms, below, above, np.isfinite(marked).sum(axis=1), correlations
 
     return Distributions(*map(np.concatenate, zip(*thread_map(describe, sample_blocks(dataset.shape)), strict=True)))

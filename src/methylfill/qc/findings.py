@@ -49,12 +49,20 @@ def _bridging(quality: Quality) -> Iterator[Finding]:
 
 def _samples(quality: Quality) -> Iterator[Finding]:
     samples = quality.samples
-    if len(failed := samples.filter("failed").sort("dropout", descending=True, maintain_order=True)):
+    if len(failed := samples.filter("failed", ~quality.noise).sort("dropout", descending=True, maintain_order=True)):
         named = listing(f"{name} ({percent(lost)})" for name, lost in failed.select("sample_id", "dropout").rows())
         yield (
             "failed-samples",
             f"{count(len(failed), 'sample')} may have failed, lacking many CpGs that others on the same platform "
             f"have: {named}. Filling cannot repair a failed sample; --max-sample-missing drops it.",
+            "warning",
+        )
+    if len(noise := samples.filter(quality.noise)):
+        yield (
+            "noise-samples",
+            f"In {count(len(noise), 'sample')} the values look like noise, not like any tissue at these probes: "
+            f"{listing(noise['sample_id'])}. Check the hybridisation, and that the values are in the order of the "
+            "probes' names.",
             "warning",
         )
     if len(flat := samples.filter("flat")):

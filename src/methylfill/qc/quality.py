@@ -18,6 +18,7 @@ from methylfill.core.sites import Sites
 from methylfill.core.values import Distributions, describe_values
 from methylfill.qc.associations import associations
 from methylfill.qc.missingness import Missingness, count_missing, dropout, with_groups
+from methylfill.qc.noise import blood_landmarks, is_noise
 
 FAILED_DROPOUT = 0.1  # A failed sample lacks at least this share of its group's CpGs.
 WHOLE_PROFILE = 20_000  # With fewer CpGs, they may have been picked for being half-methylated.
@@ -39,6 +40,7 @@ class Quality:
     gaps: Gaps
     missing: Missingness
     values: Distributions
+    noise: Mask  # The samples that failed by their values, not by their gaps.
     listings: list[ListedProbes]
     samples: pl.DataFrame
     associations: pl.DataFrame
@@ -49,7 +51,10 @@ def check_quality(dataset: Dataset) -> Quality:
         sites = Sites.of(dataset.cpgs)
         gaps = find_gaps(dataset, sites)
         dataset = with_groups(dataset, gaps)
-        missing, values, lost = count_missing(gaps), describe_values(dataset, sites), dropout(gaps)
+        missing, lost = count_missing(gaps), dropout(gaps)
+        values = describe_values(dataset, sites, blood_landmarks(dataset.cpgs))
+        flat = _flat(values, gaps.groups)
+        noise = is_noise(values) & ~flat
         listings = _listings(dataset, sites, gaps)
         stated = stated_sex(dataset)
         inferred = infer_sex(dataset, sites) if stated.any() else gaps.sex
@@ -57,8 +62,8 @@ def check_quality(dataset: Dataset) -> Quality:
         for listing in listings:
             masked[listing.samples] = listing.masked if len(listing.samples) > 1 else 0
         flags = {
-            "failed": _failed(lost, gaps.groups) | mostly_undetected(dataset.samples),
-            "flat": _flat(values, gaps.groups),
+            "failed": _failed(lost, gaps.groups) | mostly_undetected(dataset.samples) | noise,
+            "flat": flat,
             "sex_mismatch": (stated != inferred) & (stated > 0) & (inferred > 0),
         }
         samples = dataset.samples.select("sample_id", "platform").with_columns(
@@ -75,7 +80,7 @@ def check_quality(dataset: Dataset) -> Quality:
             **{name: dataset.samples[name] for name in ARRAY_QC if name in dataset.samples.columns},
         )
         tests = associations(dataset.samples.drop(ARRAY_QC, strict=False), gaps.groups, lost)
-    return Quality(dataset, sites, gaps, missing, values, listings, samples, tests)
+    return Quality(dataset, sites, gaps, missing, values, noise, listings, samples, tests)
 
 
 def _typical(values: NDArray[np.float64], groups: Ints) -> NDArray[np.float64]:
