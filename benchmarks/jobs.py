@@ -1,5 +1,6 @@
 """The jobs that bench.py times: their simulated inputs, our commands, the floor and the peers."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +12,8 @@ from meter import METHYLFILL, TOOLS, peer
 ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[str]
 ANNOTATED = ("--annotation", "annotation.tsv", "--offline")
+MIRROR = ROOT.parent / "shared" / "data" / "annotation"
+WHOLE_ATLAS = ("--mirror", str(MIRROR)) * MIRROR.exists()  # Without it, the profiles that are in the cache.
 STUDY = ("--samples", "samples.tsv", "--trait", "group", "--covariates", "age,sex")
 
 # A floor only reads the input and writes the output, with the fastest library.
@@ -46,6 +49,15 @@ table <- data.table::fread("betas.tsv", nThread = 2)
 filled <- impute::impute.knn(as.matrix(table, rownames = 1))$data
 data.table::fwrite(data.table::as.data.table(filled, keep.rownames = "probe_id"), "out.tsv", sep = "\\t", nThread = 2)
 """
+SLIDEIMP = """
+data.table::setDTthreads(2)
+betas <- t(as.matrix(data.table::fread("betas.tsv"), rownames = 1))
+sites <- data.table::fread("annotation.tsv", select = c("probe_id", "chrom"))
+chrom <- sites$chrom[match(colnames(betas), sites$probe_id)]
+chrom[!chrom %in% names(which(table(chrom) > 50))] <- names(which.max(table(chrom)))
+for (own in split(seq_along(chrom), chrom)) if (anyNA(betas[, own])) betas[, own] <- slideimp::pca_imp(betas[, own], 10)
+data.table::fwrite(data.table::as.data.table(t(betas), keep.rownames = "probe_id"), "out.tsv", sep = "\\t")
+"""
 LIMMA = """
 table <- data.table::fread("betas.tsv", nThread = 2)
 betas <- as.matrix(table, rownames = 1)
@@ -79,6 +91,10 @@ Knight Mayne LeeRobust LeeControl LeeRefinedRobust AltumAge VidalBralo HRSInCHPh
 SmokingMcCartney AlcoholMcCartney BMI_McCartney BodyFatMcCartney EducationMcCartney TotalCholesterolMcCartney
 HDLCholesterolMcCartney LDLCholesterolMcCartney
 """
+RELEASED_CLOCKS = (
+    "horvath2013,horvath2018,hannum,phenoage,zhang2019,dunedinpace,dnamtl,lin,causage,damage,adaptage,encen40,cortical,"
+    "pedbe,knight,haftorn,mayne,lee-robust,lee-control,lee-refined"
+)
 
 
 @dataclass(frozen=True)
@@ -107,10 +123,20 @@ def beta_impute(method: str, *options: str) -> Callable[[], Command]:
     return lambda: (peer("cpgtools", "beta_impute"), method, "betas.tsv", "out.tsv", "--overwrite", *options)
 
 
-def in_r(script: str) -> Callable[[], Command]:
+def in_r(script: str, rscript: str = "Rscript") -> Callable[[], Command]:
     """The scripts need Debian's r-cran-data.table, and r-bioc-impute or r-bioc-limma."""
     line = script.strip().replace("\n", "; ").replace('"\\t"', "intToUtf8(9)")  # Rscript -e splits at a tab.
-    return lambda: ("Rscript", "-e", line) if shutil.which("Rscript") else ()
+    return lambda: (rscript, "-e", line) if shutil.which(rscript) else ()
+
+
+def released(command: Command) -> Callable[[], Command]:
+    """One of our commands, run by the earlier release in this environment."""
+    checkout = os.environ.get("BENCH_RELEASE")
+    return lambda: ("env", f"PYTHONPATH={Path(checkout, 'src').resolve()}", *command) if checkout else ()
+
+
+def run(outdir: str, *options: str) -> Command:
+    return ours("run", "betas.tsv", "--samples", "samples.tsv", *ANNOTATED, *options, "--outdir", outdir)
 
 
 def nextflow(*options: str) -> Command:
@@ -157,6 +183,7 @@ def every_command() -> dict[str, Command]:
 
 
 COPY_TEXT = python(TEXT_FLOOR, "betas.tsv", "out.tsv")
+slideimp = in_r(SLIDEIMP, os.environ.get("BENCH_SLIDEIMP", ""))
 FEW_TREES = (2, 4)
 JOBS = {
     "one-450k": Job(
@@ -164,13 +191,30 @@ JOBS = {
         1,
         sporadic(0.1),
         {
-            "boost": impute("tsv"),
+            "boost": impute("tsv", *WHOLE_ATLAS),
             "boost, blood alone": impute("tsv", "--reference", "blood"),
             "osmi": impute("tsv", "--method", "osmi"),
         },
         COPY_TEXT,
-        {"beta_impute mw": beta_impute("mw", "--axis", "columns")},
+        {"release": released(impute("tsv")), "beta_impute mw": beta_impute("mw", "--axis", "columns")},
     ),
+    "sporadic-450k": Job(
+        485_000,
+        100,
+        sporadic(0.02),
+        {"boost": impute("tsv")},
+        COPY_TEXT,
+        {"slideimp": slideimp, "release": released(impute("tsv"))},
+    ),
+    "run-small": Job(
+        8_000,
+        12,
+        "",
+        {"run": run("out", "--clocks", RELEASED_CLOCKS)},
+        COPY_TEXT,
+        {"release": released(run("out-release"))},
+    ),
+    "pipeline": Job(450_000, 24, "", {"run": run("out"), "Nextflow": nextflow()}, COPY_TEXT),
     "blocks": Job(
         250_000,
         32,

@@ -13,6 +13,7 @@ from pathlib import Path
 
 METHYLFILL = (sys.executable, "-m", "methylfill")
 TOOLS = Path(__file__).resolve().parent.parent / ".tools"
+PEER_ENVIRONMENTS = Path(os.environ.get("BENCH_PEERS", TOOLS))
 # Each with what it needs but does not declare.
 PEERS = {
     "cpgtools": ["cpgtools==3.0.2", "EpigeneticPacemaker"],
@@ -96,7 +97,7 @@ def measure(command: Sequence[str], folder: Path, seconds: float = 3600, gigabyt
 
 def peer(package: str, program: str) -> str:
     """The path of a program in the package's own environment."""
-    environment = TOOLS / f"peer-{package}"
+    environment = PEER_ENVIRONMENTS / f"peer-{package}"
     if not any(environment.glob(f"lib/*/site-packages/{package}-*.dist-info")):
         subprocess.run([OLDER_PYTHON.get(package, sys.executable), "-m", "venv", "--clear", environment], check=True)
         install = [str(environment / "bin" / "python"), "-m", "pip", "install", "--quiet"]
