@@ -30,4 +30,4 @@ def test_every_option_in_a_command_of_the_manual_exists():
     for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         text = page.read_text(encoding="utf-8").replace("\\\n", " ")
         for line in re.findall(r"(?m)(?:^|`)methylfill [a-z][^`#\n]*", text):
-            assert set(re.findall(r"--[a-z][a-z-]*", line)) <= known, f"{page.name}: {line}"
+            assert set(re.findall(r"--[a-z][a-z0-9-]*", line)) <= known, f"{page.name}: {line}"
