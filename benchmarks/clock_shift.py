@@ -1,6 +1,6 @@
-"""How far clock scores move when the CpGs that EPICv2 lacks are removed from real 450K blood arrays, and filled.
+"""How far clock scores move when the CpGs that EPICv2 lacks are removed from real blood arrays, and filled.
 
-    python benchmarks/clock_shift.py [--draws N]
+    python benchmarks/clock_shift.py [--draws N] [--cohort blood_epic]
 
 --draws adds trials that remove random CpGs or cells, which check the intervals on gaps of every kind.
 """
@@ -29,18 +29,20 @@ from methylfill.stages.load import load
 from methylfill.stages.scoring import score_dataset
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-CLOCKS = ClockOptions(clocks="horvath2013,horvath2018,hannum,phenoage")
+# Each cohort, with clocks whose CpGs it has.
+CLOCKS = {"blood": "horvath2013,horvath2018,hannum,phenoage", "blood_epic": "damage,adaptage"}
 OFFLINE = GenomeOptions(offline=True)
 
 
 class Trials:
-    """One array from each of 36 people."""
+    """One array from each person."""
 
-    def __init__(self, data: Path, scratch: Path, positions: bool = True) -> None:
+    def __init__(self, data: Path, scratch: Path, positions: bool = True, name: str = "blood") -> None:
         self.scratch = scratch
+        self.clocks = ClockOptions(clocks=CLOCKS[name])
         self.genome = OFFLINE
         cohort = load(
-            [data / "cohorts/blood.parquet"], ReadOptions(samples=data / "cohorts/blood.samples.csv"), OFFLINE
+            [data / f"cohorts/{name}.parquet"], ReadOptions(samples=data / f"cohorts/{name}.samples.csv"), OFFLINE
         )
         probes = pl.read_parquet(data / "annotation/human_hg38.parquet")
         if positions:
@@ -48,13 +50,15 @@ class Trials:
             near = probes.filter(pl.col("probe_id").is_in([*cohort.cpgs["probe_id"], "cg01892695"]))
             columns = near.select("probe_id", "chrom", "pos", "island", "relation")
             columns.write_csv(scratch / "annotation.tsv", separator="\t")
-        first = np.flatnonzero(cohort.samples["rep"].cast(pl.String) == "1")
-        self.cohort = annotate(cohort.take(first), self.genome)
+        if "rep" in cohort.samples.columns:
+            cohort = cohort.take(np.flatnonzero(cohort.samples["rep"].cast(pl.String) == "1"))
+        cohort = cohort.take(np.flatnonzero(~cohort.samples["sample_id"].str.contains("_rep_").to_numpy()))
+        self.cohort = annotate(cohort, self.genome)
         self.on_epicv2 = self.cohort.cpgs["probe_id"].is_in(probes.filter("on_epicv2")["probe_id"].implode()).to_numpy()
         self.whole = self.score(self.cohort).select("sample_id", "clock", whole="score")
 
     def score(self, dataset: Dataset, reference: str = "blood") -> pl.DataFrame:
-        return score_dataset(dataset, CLOCKS, FillOptions(reference=reference), self.genome).table
+        return score_dataset(dataset, self.clocks, FillOptions(reference=reference), self.genome).table
 
     def with_no_panel(self, kept: np.ndarray) -> pl.DataFrame:
         return self.score(self.cohort.take(cpgs=np.flatnonzero(kept)))
@@ -96,10 +100,11 @@ class Trials:
 def main(
     draws: Annotated[int, typer.Option(help="Random trials of each kind.")] = 0,
     positions: Annotated[bool, typer.Option(help="Give the CpGs' positions.")] = True,
+    cohort: Annotated[str, typer.Option(help=" or ".join(CLOCKS))] = "blood",
     data: Path = DATA,
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        trials = Trials(data, Path(scratch), positions)
+        trials = Trials(data, Path(scratch), positions, cohort)
         results = {
             "EPICv2, counted as zero": [trials.counted_as_zero(trials.on_epicv2)],
             "EPICv2, no panel": [trials.with_no_panel(trials.on_epicv2)],

@@ -16,12 +16,14 @@ from methylfill.core import grid
 from methylfill.core.dataset import Source
 from methylfill.core.errors import MethylfillError
 from methylfill.core.parallel import limit_threads
+from methylfill.data.bundled import bundled
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
 from methylfill.formats.writing.write import write
 from methylfill.scoring import complete, context
 from methylfill.scoring.cells import ErrorScale
 from methylfill.scoring.context import context_columns
+from methylfill.scoring.dense import Baseline
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.prediction import filling_variance
 from methylfill.stages.filling import OFFLINE, fill_gaps
@@ -125,6 +127,39 @@ def test_correlated_errors_widen_the_interval():
     errors, kinds = np.ones((1, 25)), np.full((1, 25), Source.BLOCK, np.uint8)
     assert filling_variance(errors, kinds, {Source.BLOCK: ErrorScale(1, 0)}) == pytest.approx(25)
     assert filling_variance(errors, kinds, {Source.BLOCK: ErrorScale(1, 1)}) == pytest.approx(25**2)
+
+
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.8])
+def test_an_error_that_a_cohort_shares_seldom_makes_its_intervals_miss_together(share):
+    random, scales = np.random.default_rng(0), {Source.UNSHARED: ErrorScale(1, 0, share)}
+    errors = random.normal(0, share**0.5, (10_000, 1)) + random.normal(0, (1 - share) ** 0.5, (10_000, 300))
+    reach = 1.645 * filling_variance(np.ones((1, 1)), np.full((1, 1), Source.UNSHARED, np.uint8), scales) ** 0.5
+    assert np.quantile((np.abs(errors) < reach).mean(axis=1), 0.1) == pytest.approx(0.9, abs=0.03)
+
+
+def test_a_dense_clocks_interval_holds_when_the_absent_probes_are_of_their_own_kind():
+    random, held = np.random.default_rng(0), []
+    levels, weights = random.random((2, 20_000), np.float32)
+    levels = 0.2 + 0.6 * levels
+    baseline = Baseline.of(levels, weights, levels[None][:0], np.ones_like(levels)).for_absent_cpgs()
+    lost = random.random(len(levels)) < 0.1
+    kinds = np.where(lost, 16, ((levels - 0.2) / 0.6 * 16).astype(int))
+    for _ in range(100):
+        betas = levels + weights * random.normal(0, 0.02, 17)[kinds] + random.normal(0, 0.02, len(levels))
+        values, errors = baseline.estimate(np.where(lost, np.nan, betas).astype(np.float32), lost)
+        held.append(abs((betas[lost] - values) @ weights[lost]) < 1.645 * np.linalg.norm(errors * weights[lost]))
+    assert 0.7 < np.mean(held) < 0.98
+
+
+def test_stemtoc_keeps_its_absent_cpgs_low_and_its_interval_holds():
+    blood = bundled("blood").filter(pl.col("probe_id").is_in(clock_named("stemtoc").cpgs.implode()))
+    random = np.random.default_rng(0)
+    betas = blood["beta"].to_numpy() * random.lognormal(0, 0.3, (12, blood.height))
+    cohort = replace(dataset_of(betas), cpgs=blood.select("probe_id"))
+    scores = scores_of(cohort.take(cpgs=np.flatnonzero(np.arange(blood.height) % 8)), clocks="stemtoc")
+    whole = np.quantile(betas, 0.95, axis=1)
+    np.testing.assert_allclose(scores["score"], whole, atol=0.015)
+    assert ((scores["lower"].to_numpy() <= whole) & (whole <= scores["upper"].to_numpy())).sum() >= 10
 
 
 def test_only_a_part_of_a_large_matrix_is_filled(monkeypatch):

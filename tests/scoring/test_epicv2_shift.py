@@ -19,8 +19,10 @@ def test_scores_move_little_and_their_intervals_hold_without_excess(trials, tria
     _, shift, coverage, half_width = trials.summary(getattr(trials, trial)(trials.on_epicv2)).row(-1)
     assert shift <= most
     assert coverage >= 0.8
-    assert half_width < 3 * shift  # Normal errors need 2.06.
+    assert half_width < 3.5 * shift  # Normal errors need 2.06, and up to 2.6 where a cohort shares them.
 
 
 def test_scores_move_as_little_when_the_matrix_is_filled_first(trials):
-    assert trials.summary(trials.filled_in_the_matrix(trials.on_epicv2))["shift"][-1] <= 0.80
+    summary = trials.summary(trials.filled_in_the_matrix(trials.on_epicv2))
+    assert summary["shift"][-1] <= 0.80
+    assert summary["coverage"].min() >= 0.7

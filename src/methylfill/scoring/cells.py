@@ -15,6 +15,7 @@ class ErrorScale:
 
     square: float = 1.0
     product: float = 0.05
+    cohort_share: float = 0.0  # Of an error's variance, the share that is the same in all samples.
 
 
 @dataclass(frozen=True, eq=False)

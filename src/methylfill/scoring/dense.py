@@ -4,17 +4,21 @@ Each of its weights is tiny, so only errors that many cells share can move the s
 A gap takes a baseline m: the CpG's mean in the cohort, or else in the reference. The sample's measured departures
 (x − m) / s, with s = √(m(1 − m) + 0.01), are regressed on a curve in m, on the reference's profiles and on the clock's
 own direction, s × gradient. The fit moves each gap from its baseline, and the residuals give its standard error.
+
+CpGs that the whole cohort lacks are no random draw: a platform drops probes of a kind, and kinds of probe depart from a
+reference in their own ways. So there the curve and the profiles may differ with the weight, and the gaps are taken for
+one more class of probe, whose slope is as far off as those of the measured classes are.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Self
 
 import numpy as np
 
 from methylfill.core.dataset import Source
-from methylfill.core.grid import Floats, Mask
+from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.core.numerics import mean_of
 from methylfill.scoring.cells import ClockCells, ErrorScale, FillingErrors
 from methylfill.scoring.gather import Block, Cohort, at
@@ -22,7 +26,10 @@ from methylfill.scoring.lineup import Placed
 
 MOST_PROFILES = 8
 FEWEST_TO_FIT = 200
-INDEPENDENT = {Source.SPORADIC: ErrorScale(square=1, product=0)}
+CURVE_TERMS = 4
+CLASSES = 16  # Of probe: equal bands of the baseline.
+# The standard errors already hold what a sample's gaps share. Rehearsals on sparse clocks give the cohort's share.
+SCALES = {Source.SPORADIC: ErrorScale(1, 0), Source.UNSHARED: ErrorScale(1, 0, cohort_share=0.5)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +38,7 @@ class Baseline:
     scales: Floats
     features: Floats  # CpGs × features. The first is the clock's direction.
     inflation: Floats  # Turns a measured cell's departure into that from the other samples' mean; NaN with no others.
+    classes: Ints | None = None  # Per CpG, where the gaps may be unlike the measured cells.
 
     @classmethod
     def of(cls, levels: Floats, gradient: Floats, profiles: Floats, inflation: Floats) -> Self:
@@ -38,9 +46,16 @@ class Baseline:
         scales = np.sqrt(level * (1 - level) + np.float32(0.01))
         direction, centred = gradient * scales, 2 * level - 1
         direction /= np.sqrt(np.square(direction).mean())
-        curve = [np.ones_like(level), centred, np.square(centred), centred**3]
-        features = np.column_stack([direction, *curve, *np.nan_to_num((profiles - levels) / scales)])
+        curve = np.vander(centred, CURVE_TERMS, increasing=True)
+        features = np.column_stack([direction, curve, *np.nan_to_num((profiles - levels) / scales)])
         return cls(levels, scales, features.astype(np.float32), inflation)
+
+    def for_absent_cpgs(self) -> Self:
+        direction, others = self.features[:, :1], self.features[:, 1:]
+        features = np.hstack([self.features, direction * others[:, 1:CURVE_TERMS], np.abs(direction) * others])
+        levels = np.nan_to_num(self.levels, nan=0.5)
+        classes = np.searchsorted(np.quantile(levels, np.arange(1, CLASSES) / CLASSES), levels)
+        return replace(self, features=features, classes=classes)
 
     def estimate(self, measured: Floats, wanted: Mask) -> tuple[Floats, Floats] | None:
         """One sample's wanted cells, and their standard errors."""
@@ -51,12 +66,21 @@ class Baseline:
         features, departures = self.features.compress(known, axis=0), departures[known]
         gram = (features.T @ features).astype(np.float64)
         slopes = np.linalg.solve(gram + np.eye(len(gram)), features.T @ departures).astype(np.float32)
-        variance = np.square((departures - features @ slopes) * features[:, 0]).sum(dtype=np.float64) / gram[0, 0]
-        gaps = self.features[wanted]
+        pulls, gaps = (departures - features @ slopes) * features[:, 0], self.features[wanted]
+        variance = np.square(pulls).sum(dtype=np.float64) / gram[0, 0]
         # The slope's own error is shared by all the gaps.
-        variance *= 1 + np.square(gaps[:, 0]).sum() / gram[0, 0]
+        slope_variance = variance / gram[0, 0]
+        if self.classes is not None:
+            slope_variance += _variance_between(self.classes[known], pulls, features[:, 0])
+        variance += slope_variance * np.square(gaps[:, 0]).sum()
         scales = self.scales[wanted]
         return (self.levels[wanted] + scales * (gaps @ slopes)).clip(0, 1), scales * np.float32(np.sqrt(variance))
+
+
+def _variance_between(classes: Ints, pulls: Floats, direction: Floats) -> float:
+    """Of the classes' slopes, beyond chance: from the products of residual × direction within each class."""
+    products = np.square(np.bincount(classes, pulls)).sum() - np.square(pulls).sum(dtype=np.float64)
+    return float(max(products, 0) / np.square(np.bincount(classes, np.square(direction))).sum())
 
 
 class DenseFiller:
@@ -81,7 +105,9 @@ class DenseFiller:
                 if not np.isnan(centres[row]).any():
                     break
         values = centres if block.source is None else np.where(np.isnan(block.betas), centres, block.betas)
-        filling = FillingErrors(centres, errors, gaps * np.uint8(Source.SPORADIC), INDEPENDENT)
+        in_cohort = at(self._cohort.counts, self._placed.columns, 0) > 0
+        kinds = gaps * np.where(in_cohort, np.uint8(Source.SPORADIC), np.uint8(Source.UNSHARED))
+        filling = FillingErrors(centres, errors, kinds, SCALES)
         return ClockCells(values, sources, None, filling)
 
     def _baseline(self, rank: int) -> Baseline:
@@ -103,4 +129,5 @@ class DenseFiller:
             profiles = self._profiles()
             levels = mean_of(profiles)
             profiles = profiles[:MOST_PROFILES] if len(profiles) > 1 else profiles[:0]
-        return Baseline.of(levels, gradient.astype(np.float32), profiles, inflation)
+        baseline = Baseline.of(levels, gradient.astype(np.float32), profiles, inflation)
+        return baseline.for_absent_cpgs() if rank == 1 else baseline

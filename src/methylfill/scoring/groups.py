@@ -85,7 +85,7 @@ def fill_group(
     needed = np.zeros(wide.shape[1], np.bool_)
     needed[np.concatenate([places[name] for name in clocks])] = True
     if filler.reference and group.clocks[0].entry.group != CLASSIC:  # Those are the clocks that boost knows.
-        means = mean_of(np.asarray(wide.measured()), empty=0.5).astype(np.float64)
+        means = mean_of(np.asarray(wide.measured())).astype(np.float64)
         loadings = [_loadings(name, clock, means[places[name]]) for name, clock in clocks.items()]
         filler = replace(filler, reference=_WithLoadings(filler.reference, pl.concat(loadings)))
     completed = complete(wide, needed, np.arange(wide.shape[1]) < part.shape[1], filler)
@@ -112,6 +112,8 @@ class _WithLoadings:
 
 def _loadings(name: str, clock: Clock, betas: Doubles) -> pl.DataFrame:
     """In the form of the bundled loadings: sign(w) |w / max |w||^¼."""
+    # At one half, the absent CpGs would be all that a quantile of low betas depends on.
+    betas = np.where(np.isnan(betas), np.nanmedian(betas), betas)
     weights = clock.gradient(betas[None], dict.fromkeys(clock.covariates, np.zeros(1)))[0]
     loadings = np.sign(weights) * np.abs(weights / np.abs(weights).max()) ** 0.25
     return pl.DataFrame({"clock": name, "probe_id": clock.cpgs, "loading": loadings})

@@ -13,12 +13,14 @@ from methylfill.core.reads import read_noise
 from methylfill.scoring.cells import ClockCells, ErrorScale
 from methylfill.scoring.clock import Background, Clock, Covariates, Preparation, Rescaling
 from methylfill.scoring.gather import Block, Cohort, at
+from methylfill.scoring.kinds.mitotic import UpperQuantile
 from methylfill.scoring.lineup import Placed
 from methylfill.scoring.options import ClockOptions
 from methylfill.scoring.preparations.bmiq import Bmiq
 
 USUAL_SHARE = 0.8  # Of the samples, for the cohort's mean to stand in for a background probe.
 SLOPE_STEP = np.float32(0.01)
+ONE_SIDED = 1.2816  # The normal distribution's 90% quantile.
 
 type Rescalings = Sequence[Rescaling | str] | None  # Per sample; None for a clock with no preparation.
 type OffsetVariance = Callable[[Doubles], Doubles]  # From the gradient by the betas, to a variance per sample.
@@ -88,6 +90,8 @@ def predict(
         if filling:
             gaps = np.flatnonzero(filling.kinds.any(axis=0))
             variance += filling_variance(np.abs(effects(filling.errors, gaps)), filling.kinds[:, gaps], filling.scales)
+            if isinstance(clock, UpperQuantile):
+                variance += clock.scatter_error(inputs, filling.errors.astype(np.float64) * (filling.kinds > 0))
         if cells.depth is not None:
             reads = cells.depth * (cells.sources == np.uint8(Source.MEASURED))
             variance += np.square(effects(read_noise(betas, reads))).sum(axis=1)
@@ -104,7 +108,17 @@ def filling_variance(effects: Doubles, kinds: np.ndarray, scales: dict[Source, E
     independent, shared = np.zeros((2, len(effects)))
     for kind, scale in scales.items():
         part = effects * (kinds == np.uint8(kind))
+        part *= _cohort_widening(scale.cohort_share)
         product = min(max(scale.product, 0), scale.square)
         independent += (scale.square - product) * np.square(part).sum(axis=1)
         shared += np.sqrt(product) * part.sum(axis=1)
     return np.asarray(independent + np.square(shared))
+
+
+def _cohort_widening(share: float) -> float:
+    """Intervals that hold 90% of the time can still miss in a whole cohort at once, by the error that it shares.
+
+    So the reach is a bound on the shared error, plus that on a sample's own error in the same direction. It then holds
+    for about 90% of the samples in 90% of cohorts.
+    """
+    return max(1.0, float(np.sqrt(share) + np.sqrt(1 - share) * ONE_SIDED / NORMAL_MULTIPLIER))

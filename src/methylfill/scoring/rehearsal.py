@@ -38,7 +38,20 @@ def calibrate(completed: Completed, clocks: Gradients, filler: Filler) -> dict[s
         pooled = _shrunk(ErrorScale(), np.sum(list(sums.values()), axis=0))
         for name in clocks:
             scales[name][kind] = _shrunk(pooled, sums[name])
+            if kind == Source.UNSHARED:
+                scales[name][kind] = _for_absent_cpgs(scales[name][kind], *rehearsed[name])
     return scales
+
+
+def _for_absent_cpgs(scale: ErrorScale, misses: Doubles, errors: Floats, kinds: Ints) -> ErrorScale:
+    """Probes that a platform dropped are no easier to fill than those it kept, so these cannot narrow the errors."""
+    hidden = kinds == np.uint8(Source.UNSHARED)
+    scores = np.divide(misses, errors, out=np.zeros(misses.shape), where=hidden)
+    counts, squares = hidden.sum(axis=0), np.square(scores).sum(axis=0)
+    # Over all pairs of samples at a CpG. A lone sample has none.
+    products, pair_squares = (np.square(scores.sum(axis=0)) - squares).sum(), ((counts - 1) * squares).sum()
+    share = float(np.clip(products / pair_squares, 0, 1)) if pair_squares > 0 else 0.0
+    return ErrorScale(max(scale.square, 1.0), scale.product, share)
 
 
 def _sums(misses: Doubles, errors: Floats, hidden: Mask) -> Doubles:

@@ -14,6 +14,7 @@ from methylfill.scoring.kinds.linear import bundled_weights
 BANDWIDTH = 0.05  # In betas: about the error of a filled value.
 DIVISIONS = np.geomspace(10, 10_000, 64)  # MiAge's bounds, and the grid on which its search starts.
 BISECTIONS = 32
+DRAWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,13 @@ class UpperQuantile:
         """Smoothed: an error can carry any CpG near the quantile past it, not only the one that now holds it."""
         nearness = np.exp(-np.abs(inputs - self.predict(inputs, covariates)[:, None]) / BANDWIDTH)
         return np.asarray(nearness / nearness.sum(axis=1, keepdims=True))
+
+    def scatter_error(self, inputs: Doubles, errors: Doubles) -> Doubles:
+        """The mean squared change when cells scatter by their errors. No gradient shows how that lifts a quantile."""
+        quantiles = self.predict(inputs, {})
+        draws = np.random.default_rng(0).standard_normal((DRAWS, inputs.shape[1]))
+        changes = [self.predict(inputs + errors * draw, {}) - quantiles for draw in draws]
+        return np.asarray(np.square(changes).mean(axis=0))
 
     def transform(self, predictor: Doubles, covariates: Covariates) -> Doubles:
         return predictor
