@@ -23,6 +23,8 @@ def order_of(**columns):
         {"Timepoint": ["6 months", "Baseline", "week 12"]},
         {"visit": ["post", "pre", "mid"]},
         {"visit": ["day 7", "day -7", "day 0"]},
+        {"visit": ["post 1", "pre 1", "pre 2"]},
+        {"visit": ["1 week after", "4 weeks before", "1 week before"]},
         {"visit": [10, 1, 2]},
         {"date": ["2021-01-05", "2019-12-31 09:00", "2020-06-01"]},
         {"Collection date": ["01/02/2020", "25/12/2019", "02/01/2020"]},

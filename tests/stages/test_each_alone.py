@@ -57,6 +57,10 @@ def test_sequencing_files_are_filled_alike_whatever_sites_the_others_cover(tmp_p
     alone = methylfill.impute(tmp_path / "b.cov", each_alone=True, denoise=denoise, offline=True)
     batch = methylfill.impute([tmp_path / "a.cov", tmp_path / "b.cov"], each_alone=True, denoise=denoise, offline=True)
     assert (alone.source["b"] == "unshared").sum() > 30
+    if denoise:
+        replaced = (batch.source == "denoised").to_numpy().sum()
+        assert f"Replaced {replaced} sequenced values" in repr(batch)
+        assert f"{replaced} sequenced values are replaced" in methylfill.report(batch, offline=True).html
     pd.testing.assert_series_equal(batch.betas.loc[alone.betas.index, "b"], alone.betas["b"], check_exact=True)
 
 

@@ -11,6 +11,7 @@ DATE = re.compile(r"((visit|sample|sampling|collection|draw) )?date( (of )?(visi
 DATE_FORMATS = ("%Y-%m-%d", "%Y%m%d", "%d-%m-%Y", "%m-%d-%Y")
 EARLIEST = re.compile(r"screen\w*|base ?line|bl|pre\w*|before|start|initial|first|enrol\w*")
 LATEST = re.compile(r"post\w*|after|end\w*|final|last|follow ?up")
+BEFORE = re.compile(r"\b(before|prior|pre)\b")
 NUMBER, UNIT = re.compile(r"\d+(\.\d+)?"), re.compile(r"(?<![a-z])(y(ea)?r?|m(o|onth)?|w(ee)?k?|d(ay)?)s?(?![a-z])")
 
 
@@ -53,11 +54,13 @@ def _days(dates: pl.Series) -> pl.Series | None:
 
 def _visit_order(label: str) -> tuple[float, str]:
     """Baseline comes before week 2, that before 6 months, and V2 before V10."""
+    plain, time = words(label), 0.0
     if number := NUMBER.search(label):
         unit = UNIT.search(label)
-        sign = -1 if re.search(r"(^|\s)-$", label[: number.start()]) else 1
-        return sign * float(number[0]) * (YEARS[unit[0][0]] if unit else 1), label
-    plain = words(label)
+        counts_back = re.search(r"(^|\s)-$", label[: number.start()]) or (unit and BEFORE.search(plain))
+        time = (-1 if counts_back else 1) * float(number[0]) * (YEARS[unit[0][0]] if unit else 1)
     if EARLIEST.match(plain):
-        return (-2e9 if plain.startswith("screen") else -1e9), label
+        return time + (-2e9 if plain.startswith("screen") else -1e9), label
+    if number:
+        return time, label
     return (2e9 if LATEST.match(plain) else 1e9), label

@@ -140,6 +140,8 @@ def fill_each(
 
     stages = {kind.name.lower(): _pooled_stage(found) for kind, found in records.items() if found}
     cells = {code.name.lower(): int(counts[code]) for code in Source}
+    if denoised := dataset.record.get("denoised"):
+        dataset = dataset.with_record(denoised=denoised | {"cells": cells["denoised"]})
     result = replace(dataset, **grids).with_record(stages=stages, cells=cells, each_alone=True)  # type: ignore[arg-type]
     return _with_notices(with_multipliers(result, multipliers), notices)
 
