@@ -86,3 +86,39 @@ def test_a_zipped_sample_is_not_lost_from_a_folder(saved, tmp_path):
         methylfill.read(tmp_path)
     saved("b.cov", calls)
     assert list(methylfill.read(tmp_path).betas) == ["a", "b"]
+
+
+@pytest.mark.parametrize("more", ["N,X", "N.1,X.1", "N_right,X_right"])
+def test_joined_calls_lose_no_sample(saved, more):
+    with pytest.raises(MethylfillError, match="more samples' reads"):
+        methylfill.read(saved("two.csv", f"chr,pos,N,X,{more}\nchr1,1000,10,8,10,1\nchr1,2000,10,2,10,9\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "chr,pos,N,X,context\nchr1,1000,10,8,CGA\nchr1,2000,10,0,CHH\n",
+        "chr,start,strand,coverage,freqC,freqT,context\nchr1,1000,+,10,80,20,CpG\nchr1,2000,+,10,0,100,CHG\n",
+    ],
+)
+def test_a_column_of_contexts_picks_the_cpgs(saved, text):
+    assert methylfill.read(saved("s.csv", text)).betas["s"].to_dict() == pytest.approx({"chr1:1000": 0.8})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "chr,start,end,A,B\nchr1,1000,1000,0.1,0.2\nchr1,2000,2000,0.5,0.6\n",
+        "seqnames,start,end,width,strand,A,B\nchr1,1000,1001,2,*,0.1,0.2\nchr1,2000,2001,2,*,0.5,0.6\n",
+        "seqnames,start,end,width,strand,A,B\nchr1,1000,1000,1,+,0.1,0.2\nchr1,2000,2000,1,+,0.5,0.6\n",
+    ],
+)
+def test_a_matrix_beside_ranges(saved, text):
+    betas = methylfill.read(saved("b.csv", text)).betas
+    assert (list(betas.index), list(betas)) == (["chr1:1000", "chr1:2000"], ["A", "B"])
+    np.testing.assert_allclose(betas, [[0.1, 0.2], [0.5, 0.6]], rtol=1e-6)
+
+
+def test_initials_are_samples(saved):
+    text = "probe_id,SE,JM,BH,CV\ncg00000029,0.1,0.2,0.3,0.4\ncg00000108,0.5,0.6,0.7,0.8\n"
+    assert list(methylfill.read(saved("b.csv", text)).betas) == ["SE", "JM", "BH", "CV"]

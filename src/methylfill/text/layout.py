@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 import polars as pl
@@ -135,7 +136,8 @@ def _find_header(rows: list[Row], width: int, known: re.Pattern[str]) -> Row | N
     before = rows[:data]
     fitting = [row for row in before if len(row.cells) >= width - 1]
     for row in fitting:
-        if (width == 1 or len(row.cells) > 1) and any(known.fullmatch(cell.lstrip("# ")) for cell in row.cells[:50]):
+        words = takewhile(lambda cell: not is_number(cell), row.cells[:50])  # After a number, CpG is a call's context.
+        if (width == 1 or len(row.cells) > 1) and any(known.fullmatch(cell.lstrip("# ")) for cell in words):
             return row
         if sum(PROBE_ID.fullmatch(cell) is not None for cell in row.cells[:50]) > 2:  # The samples are in rows.
             return row

@@ -37,6 +37,7 @@ ID_NAME = _pattern(ID_NAMES)
 MATRIX_CELL = f"{ID_NAMES}|{PROBE_ID.pattern}"
 INDEX_NAME = _pattern(r"|unnamed:.\d+|x(\.\d+)?|\.\.\.\d+|v1|column_?\d+|level_0|_*index(_level_\d+__)?|row(.?names)?")
 CHROM_NAME, POS_NAME = _pattern(r"chr(om(osome)?)?|seqnames"), _pattern(r"pos(ition)?")
+START_NAME, END_NAME, WIDTH_NAME = _pattern("start"), _pattern("end"), _pattern("width")
 ANNOTATION_NAME = _pattern(
     r"chr(om(osome)?)?(_\d+|_hg\d+)?|seqnames|pos(ition)?|(start|end)(_hg\d+)?|width|strand(_\w+)?|mapinfo|name|index"
     r"|(genomic_)?coordinate(_\d+)?|(genome_)?build|(probe.?id|address)_?[ab]?(_id)?|(ucsc|gencode|hmm|regulatory)\w*_.*"
@@ -134,7 +135,11 @@ def _is_annotation(name: str, cells: Sequence[str]) -> bool:
             and bool(set(cells) & ZERO_OR_ONE)
             and set(_present(cells)) <= ZERO_OR_ONE
         )
-    return not _present(cells) or not set(_present(cells)) <= ZERO_OR_ONE or bool(CHROM_NAME.match(name))
+    return (
+        not _present(cells)
+        or not set(_present(cells)) <= ZERO_OR_ONE
+        or bool(CHROM_NAME.match(name) or WIDTH_NAME.match(name))
+    )
 
 
 def is_row_number(name: str, cells: Sequence[str]) -> bool:
@@ -182,6 +187,11 @@ def _id_columns(label: str, names: Sequence[str], cells: Cells) -> list[int]:
         return named(ID_NAME)
     if named(CHROM_NAME) and named(POS_NAME):
         return named(CHROM_NAME) + named(POS_NAME)
+    if named(CHROM_NAME) and (start := named(START_NAME)):
+        # Only R's ranges have a width, and they count from 1. A BED file's end is never its start.
+        is_site = any(set(cells(width)) <= {"1", "2"} for width in named(WIDTH_NAME))
+        if is_site or any(cells(end) == cells(start[0]) for end in named(END_NAME)):
+            return named(CHROM_NAME) + start
     for number in edges:
         if is_text(cells(number)) and 2 * len(set(cells(number))) > len(cells(number)):
             return [number]

@@ -41,6 +41,9 @@ def find_statistics(
     found = {number for number, name in plain.items() if CERTAIN.fullmatch(name)}
     summaries = {number for number, name in plain.items() if SUMMARY.fullmatch(name)}
     doubtful = {number for number, name in plain.items() if DOUBTFUL.fullmatch(name)}
+    initials = {number for number in columns if re.fullmatch("[A-Z]{2,3}", names[number])}
+    if initials - doubtful - found:  # Beside JM, SE is a person too.
+        doubtful -= initials
     letters = {number for number, name in plain.items() if len(name) == 1 and name.isalpha()}
 
     if found or tested or len(summaries) < len(columns) or "sd" in plain.values():

@@ -74,6 +74,8 @@ BISCUIT_CONTEXT = r"chrom start end strand=[CG] context=C\w+|NA _ _"
 BISCUIT_STRANDS = r"_=C:.*,G:.*"
 PB_CPG = "chrom start end level _=Total|hap[12] total methylated unmethylated"
 CPG = (r"^(CG|CpG)$", "CG")
+CONTEXT = "context?=(c.?)?context"  # Of a table that people add columns to.
+NAMED_CPG = (r"(?i)^([ACGTN]{2}CG[ACGTN]|CG[ACGTN]?|CpG)$", "CG")
 # 5mC, or all modifications of C together; with several motifs, modkit follows the code with the motif.
 MODKIT_5MC = (r"^[mC](,CG,0)?$", "m (5mC) or C (from --combine-mods), as `modkit pileup` writes them")
 MODBAM_5MC = (r"^(5mC|modC)$", "5mC or modC")
@@ -83,9 +85,10 @@ MODBAM_CODE = r"\d\w+[ACGTU]|mod[ACGTU]"
 LAYOUTS = (
     CallLayout(
         "methylKit file",
-        rf"{CHROM} start=base|start strand?=strand total=coverage level=freqC rest?=freqT",
+        rf"{CHROM} start=base|start strand?=strand total=coverage level=freqC rest?=freqT {CONTEXT}",
         counts.from_level,
         named=True,
+        kept=NAMED_CPG,
     ),
     CallLayout(
         "methylKit table",
@@ -93,7 +96,14 @@ LAYOUTS = (
         counts.of_each_sample,
         named=True,
     ),
-    CallLayout("DSS table", rf"{CHROM} start=pos total=N methylated=X", counts.of_total, None, named=True),
+    CallLayout(
+        "DSS table",
+        rf"{CHROM} start=pos total=N methylated=X {CONTEXT}",
+        counts.of_total,
+        None,
+        named=True,
+        kept=NAMED_CPG,
+    ),
     CallLayout(
         "nanopolish frequency table",
         rf"{CHROM} start=start group=num_(motifs|cpgs)_in_group total=called_sites methylated=called_sites_methylated "

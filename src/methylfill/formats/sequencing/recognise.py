@@ -121,7 +121,7 @@ def _calls(layout: CallLayout, columns: CallColumns) -> Calls:
     )
     if "sequence" in columns:
         return replace(calls, cpg_rows=lambda frame: _split_groups(frame, columns))
-    if layout.kept:
+    if layout.kept and ("context" in columns or "code" in columns):
         (pattern, needed), role = layout.kept, "context" if "context" in columns else "code"
         kept, found = columns[role].str.strip_chars().str.contains(pattern), set(columns.cells(role))
         calls = replace(calls, cpg_rows=lambda frame: frame.filter(kept), names_contexts="context" in columns)
@@ -129,6 +129,16 @@ def _calls(layout: CallLayout, columns: CallColumns) -> Calls:
             codes = listing((f"`{cell}`" for cell in sorted(found)), 8)
             return replace(calls, if_empty=f"its calls are marked {codes}. Those of methylation at CpGs are {needed}.")
     return calls
+
+
+def _unread_counts(columns: CallColumns, calls: Calls) -> list[str]:
+    """Columns of more samples, as a join of their tables leaves them: N, X, N.1, X.1."""
+    names = columns.table.names or []
+    if len(calls.samples) > 1 or "total" not in columns or not names:
+        return []
+    first = columns.roles["total"][0]
+    again = re.compile(rf"{re.escape(names[first])}([._]*\d+|[._][xy]|_right)?", re.IGNORECASE)
+    return [name for number, name in enumerate(names) if number != first and again.fullmatch(name)]
 
 
 def _other_context(columns: CallColumns) -> bool:
@@ -152,7 +162,10 @@ def recognise_calls(table: TableLayout, options: ReadOptions) -> Calls | Unreada
             return Unreadable(layout.refusal)
         if "end" in columns and columns.span not in (0, 1, 2):
             return Unreadable("these calls are of regions, and not at single CpGs. Give a file with a row per CpG.")
-        return _calls(layout, columns)
+        calls = _calls(layout, columns)
+        if layout.named and (unread := _unread_counts(columns, calls)):
+            return Unreadable(f"there are more samples' reads in {listing(unread)}. Save a file for each sample.")
+        return calls
     if looks_like_calls(table, options):
         names = [*(each.name for each in LAYOUTS if not each.refusal), "count table", "dnmtools table"]
         known = listing(dict.fromkeys(names), len(names))
