@@ -105,7 +105,7 @@ compares the answers with the truth.
 - *Errors by kind of CpG*: the same errors, split up, for example by CpG island or open sea.
 - *Principal components*: whether filling moves the samples relative to each other.
 - *Changes in clock scores*: how much filling changes each clock.
-- The reliability of each method's scores appears where enough methods and samples were compared.
+- *Further tables*: the reliability of each method's scores, where enough methods and samples were compared.
 
 @HELP_INPUTS@
     ]]></token>
@@ -216,7 +216,7 @@ summary names the method that ran, so that you cite the right one.
 - *Clock scores*: a row for each sample and clock. ``lower`` and ``upper`` show how far the filled CpGs could move the score.
 - *Age acceleration and accuracy*: the scores against the ages in your sample sheet, if it has them.
 - *Tests of CpGs*, if you name a trait. Use these, and never test the filled table yourself: that finds false hits.
-- *Cell fractions*, changes between visits and *Offsets between platforms* appear where your data allow them.
+- *Further tables*: cell fractions, changes between visits and the offsets between platforms, where your data allow them.
 - *Filled table*: a row for each CpG and a column for each sample, for scores, clustering and prediction.
 - *Filled matrix*: the same values as h5ad, with the source and standard error of each. Measured values are never changed.
 - *Quality tables*: the gaps in each sample and CpG, and the platforms that were found.

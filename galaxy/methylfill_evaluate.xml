@@ -21,9 +21,12 @@
         <data name="breakdown" format="tsv" from_work_dir="results/breakdown.tsv" label="Errors by kind of CpG (${tool.name} on ${on_string})"/>
         <data name="components" format="tsv" from_work_dir="results/components.tsv" label="Principal components (${tool.name} on ${on_string})"/>
         <data name="clock_shifts" format="tsv" from_work_dir="results/clocks.tsv" label="Changes in clock scores (${tool.name} on ${on_string})"/>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})">
-            <discover_datasets pattern="(?P&lt;designation&gt;(?P&lt;name&gt;.+))\.(?P&lt;ext&gt;[a-z]+)$" directory="further" visible="true"/>
-        </data>
+        <collection name="further" type="list" label="Further tables (${tool.name} on ${on_string})">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv$" directory="further" format="tsv"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv\.gz$" directory="further" format="tabular.gz"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.npz$" directory="further" format="npz"/>
+        </collection>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="evaluate_tests"/>

@@ -23,9 +23,12 @@
         </collection>
         <data name="sheet" format="tsv" from_work_dir="results/qc/samples.tsv" label="Sample sheet with platforms (${tool.name} on ${on_string})"/>
         <data name="warnings" format="tsv" from_work_dir="results/qc/warnings.tsv" label="Quality warnings (${tool.name} on ${on_string})"/>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})">
-            <discover_datasets pattern="(?P&lt;designation&gt;(?P&lt;name&gt;.+))\.(?P&lt;ext&gt;[a-z]+)$" directory="further" visible="true"/>
-        </data>
+        <collection name="further" type="list" label="Further tables (${tool.name} on ${on_string})">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv$" directory="further" format="tsv"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv\.gz$" directory="further" format="tabular.gz"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.npz$" directory="further" format="npz"/>
+        </collection>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="qc_tests"/>

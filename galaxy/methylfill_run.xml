@@ -38,9 +38,12 @@
         <data name="networks" format="npz" from_work_dir="model.npz" label="Trained networks (${tool.name} on ${on_string})">
             <filter>method_choice.get('save_model')</filter>
         </data>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})">
-            <discover_datasets pattern="(?P&lt;designation&gt;(?P&lt;name&gt;.+))\.(?P&lt;ext&gt;[a-z]+)$" directory="further" visible="true"/>
-        </data>
+        <collection name="further" type="list" label="Further tables (${tool.name} on ${on_string})">
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv$" directory="further" format="tsv"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv\.gz$" directory="further" format="tabular.gz"/>
+            <discover_datasets pattern="(?P&lt;designation&gt;.+)\.npz$" directory="further" format="npz"/>
+        </collection>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
         <data name="report" format="html" from_work_dir="results/report.html" label="Report (${tool.name} on ${on_string})"/>
         <data name="table" format="tabular.gz" from_work_dir="results/betas.tsv.gz" label="Filled table (${tool.name} on ${on_string})">
             <filter>writing['tsv']</filter>

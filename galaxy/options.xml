@@ -972,7 +972,7 @@
         </param>
     </xml>
     <xml name="offsets">
-        <param argument="--offsets" type="data" format="npz" optional="true" label="Offsets from an earlier run" help="Its dataset 'Offsets between platforms'."/>
+        <param argument="--offsets" type="data" format="npz" optional="true" label="Offsets from an earlier run" help="'Offsets between platforms', among that run's Further tables."/>
     </xml>
     <xml name="bridging">
         <section name="bridging" title="Bias between platforms">

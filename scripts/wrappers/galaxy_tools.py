@@ -78,6 +78,10 @@ def _datasets(stage: Stage) -> list[Dataset]:
         choice = "method_choice" if "method" in prominent(stage) else "filling['method_choice']"
         saved = f"{choice}.get('save_model')"
         datasets["networks"] = Dataset("networks", "Trained networks", "model.npz", format="npz", only_if=saved)
+    if further := [one.title for one in datasets.values() if one.optional]:
+        # As datasets of their own they would be the newest in the history, and the next tool would preselect one.
+        empty = f"These data give none of: {'; '.join(further)}."
+        datasets["further"] = Dataset("further", "Further tables", f"{FURTHER_TABLES}/*", empty=empty)
     if stage.name not in WORDING["no_summary"]:
         datasets["summary"] = Dataset("summary", "Summary and warnings", SUMMARY, format="tsv")
     return sorted(datasets.values(), key=lambda one: (one.name in matrices, one.format == "h5ad", one.format == "html"))
@@ -133,7 +137,7 @@ def _forms(tools: list[Stage]) -> dict[str, Any]:
                 "outputs": [
                     {"file": one.file, "title": one.title, "optional": one.optional, "empty": one.empty}
                     for one in _datasets(stage)
-                    if one.file.startswith(RESULTS)
+                    if one.file.startswith((RESULTS, FURTHER_TABLES))
                 ],
             }
             for stage in tools
@@ -157,7 +161,6 @@ def _tool(stage: Stage, macros: Macros) -> str:
         arguments="".join(part.arguments),
         destinations=_destinations(stage),
         datasets=_datasets(stage),
-        further_tables=FURTHER_TABLES,
         has_tests=f"{name}_tests" in _defined("tests.xml"),
         has_help=f"@{name.upper()}_HELP@" in _defined("help.xml"),
     )

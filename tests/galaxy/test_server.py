@@ -239,6 +239,8 @@ def test_a_user_runs_the_form_reads_the_report_and_goes_on(galaxy, visitor):
     assert widths
     assert all(widths)
 
+    further = galaxy.get(f"histories/{visitor.history}/contents", visible=False)
+    assert any(item["name"].endswith("Cell fractions") for item in further)
     assert "Filled matrix" in visitor.open_form("report").inner_text()
     # The server has not allowed this tool's HTML, so Galaxy strips its styles.
     page.goto(f"{galaxy.url}/datasets/{visitor.press_run('Report')['id']}/display/?preview=True")

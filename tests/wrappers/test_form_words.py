@@ -56,7 +56,7 @@ def test_no_message_keeps_the_flag_of_a_field():
 
 def job(folder, tool, data, *arguments):
     (folder / "input1.csv").symlink_to(DATA / data)
-    (folder / "names.json").write_text(json.dumps({"input1.csv": "Zoë's <b>data"}))
+    (folder / "names.json").write_text(json.dumps({"input1.csv": "Zoë's <b>data", "annotation.tsv": "My CpGs (hg19)"}))
     command = [sys.executable, ROOT / "bin/methylfill_galaxy.py", FORMS_FILE, tool, "input1.csv", "--offline"]
     return subprocess.run([*command, "--names", "names.json", *arguments], cwd=folder, capture_output=True, text=True)
 
@@ -69,6 +69,15 @@ def test_a_failure_starts_with_its_remedy_and_names_the_dataset(tmp_path):
     assert "input1" not in failed.stderr
 
 
+def test_the_name_of_a_dataset_of_positions_states_its_build(tmp_path):
+    (tmp_path / "annotation.tsv").symlink_to(DATA / "annotation.tsv")
+    done = job(
+        tmp_path, "qc", "one_sample.csv", "--annotation", "annotation.tsv", "--genome", "hg38", "-o", "results/qc"
+    )
+    assert done.returncode == 1
+    assert "“My CpGs (hg19)”" in done.stderr
+
+
 def test_a_run_leaves_a_plain_summary_and_nothing_empty(tmp_path):
     assert job(tmp_path, "run", "one_sample.csv", "--clocks", "hannum", "--outdir", "results").returncode == 0
     summary = pl.read_csv(tmp_path / "summary.tsv", separator="\t")
@@ -76,6 +85,7 @@ def test_a_run_leaves_a_plain_summary_and_nothing_empty(tmp_path):
     assert "“Your own CpG positions”" in summary["message"][0]
     assert summary["message"].str.contains(r"hannum: \d+\.\d years").any()
     assert "an age" in (tmp_path / "results/age_note.tsv").read_text()
+    assert "neutrophil" in (tmp_path / "further/Cell fractions.tsv").read_text()
     page = (tmp_path / "results/report.html").read_text().partition("</style>")[2]
     assert "<b>data" not in page
     assert "“Your own CpG positions”" in page

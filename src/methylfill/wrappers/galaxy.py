@@ -14,7 +14,7 @@ from methylfill.cli.main import main as run_command
 from methylfill.wrappers.form_words import FormWords, remedy_first
 
 SUMMARY = "summary.tsv"
-FURTHER_TABLES = "further"  # Galaxy makes a dataset of each file that it finds in this folder.
+FURTHER_TABLES = "further"  # The folder of the collection that takes the outputs which only some data give.
 WORDED_COLUMNS = ("message", "note", "reason")
 _PROGRESS = re.compile(r"\[\d\d:\d\d:\d\d\] |Wrote ")
 
@@ -24,6 +24,7 @@ def main() -> None:
     forms = json.loads(Path(sys.argv.pop(1)).read_bytes())
     tool = forms["tools"].get(" ".join(sys.argv[1:3])) or forms["tools"][sys.argv[1]]
     datasets = json.loads(Path(sys.argv[sys.argv.index("--names") + 1]).read_bytes())
+    datasets |= _name_annotation(datasets)
     words = FormWords(forms["fields"], tool["sections"], forms["phrases"], datasets)
 
     status, lines = _run()
@@ -38,6 +39,19 @@ def main() -> None:
     # The history shows only the first lines, so the progress comes last.
     print(*said, *(words.reword(line) for line in lines if line.startswith("[")), sep="\n", file=sys.stderr)
     sys.exit(status)
+
+
+def _name_annotation(datasets: Mapping[str, str]) -> dict[str, str]:
+    """The name of a table of positions may state its genome build, so the command gets it under that name."""
+    if "--annotation" not in sys.argv:
+        return {}
+    place = sys.argv.index("--annotation") + 1
+    link = sys.argv[place]
+    named = Path("positions", re.sub(r"[^\w.-]", "_", datasets[link], flags=re.ASCII)[:200].strip(".") or link)
+    named.parent.mkdir()
+    named.symlink_to(Path(link).absolute())
+    sys.argv[place] = str(named)
+    return {str(named): datasets[link]}
 
 
 def _run() -> tuple[str | int | None, list[str]]:
@@ -69,7 +83,7 @@ def _write_summary(lines: Sequence[str]) -> None:
 
 
 def _finish_output(output: Mapping[str, Any], words: FormWords) -> None:
-    """An output that the form promised is never empty: it says why it has nothing. Others appear only if made."""
+    """An output that the form promised is never empty: it says why it has nothing. Others join the further tables."""
     named = Path(output["file"])
     paths = list(named.parent.glob(named.name))
     for path in paths:
@@ -80,7 +94,7 @@ def _finish_output(output: Mapping[str, Any], words: FormWords) -> None:
     if any(map(_has_content, paths)):
         if output["optional"]:
             Path(FURTHER_TABLES).mkdir(exist_ok=True)
-            named.rename(Path(FURTHER_TABLES, f"{output['title']} (methylfill){named.suffix}"))
+            named.rename(Path(FURTHER_TABLES, output["title"] + named.suffix))
     elif not output["optional"] and named.name.endswith((".tsv", "*")):
         _write(named.with_name(named.name.replace("*", "note.tsv")), {"note": [output["empty"]]})
 
