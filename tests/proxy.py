@@ -9,7 +9,17 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from support import shared
+
 HOST = "mirror.invalid"  # No resolver knows it.
+
+
+def small_mirror(folder):
+    """The shared mirror with only one of its R files, which are slow to parse."""
+    (folder / "resources").mkdir(parents=True)
+    for name in ("zhou", "cpg_islands.hg38.bed.gz", "resources/GoldenStandard_Saliva_Adults_Mean_v3.Rds"):
+        (folder / name).symlink_to(shared(f"data/annotation/{name}"))
+    return folder
 
 
 class Tunnel(BaseHTTPRequestHandler):

@@ -14,6 +14,7 @@ from browser import browser_page
 from comparing import assert_same_matrix, assert_same_table
 from galaxy_server import WRAPPERS, planemo, program, running_galaxy, wait_for
 from playwright.sync_api import expect
+from proxy import small_mirror
 from support import methylfill, shared
 
 pytestmark = pytest.mark.system
@@ -35,10 +36,15 @@ script.main()
 
 
 @pytest.fixture(scope="module")
-def galaxy(tmp_path_factory):
-    """Its data table offers the 27K array's annotation."""
-    annotation = tmp_path_factory.mktemp("annotation")
-    methylfill("annotation", "fetch", "27k", "--mirror", shared("data/annotation"), "--offline", "-o", annotation)
+def annotation(tmp_path_factory):
+    """The 27K array's, and one downloaded profile of the atlas."""
+    folder, mirror = tmp_path_factory.mktemp("annotation"), small_mirror(tmp_path_factory.mktemp("mirror"))
+    methylfill("annotation", "fetch", "27k", "--mirror", mirror, "--offline", "-o", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def galaxy(tmp_path_factory, annotation):
     with running_galaxy(tmp_path_factory.mktemp("galaxy"), annotation) as server:
         yield server
 
@@ -73,7 +79,7 @@ def test_the_workflow_passes_its_own_test(galaxy, tmp_path):
     assert json.loads((tmp_path / "tool_test_output.json").read_text())["summary"]["num_tests"] == 1
 
 
-def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
+def test_the_workflow_gives_the_numbers_of_run(galaxy, annotation, history, tmp_path):
     colon = pl.read_parquet(shared("data/cohorts/colon.parquet"))
     half, row = colon.width // 2, pl.int_range(pl.len())
     colon[:, :half].filter(row % 7 != 0).write_parquet(tmp_path / "old.parquet")
@@ -85,6 +91,7 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
 
     steps = yaml.safe_load(WORKFLOW.read_text())
     steps["steps"]["Clocks"]["state"]["scoring"]["min_measured"] = "0"  # colon has two chromosomes, so few clock CpGs.
+    steps["steps"]["Clocks"]["state"]["clocks_choice"] = {"clocks": "some", "clocks_some": ["horvath2013"]}
     workflow = galaxy.post("workflows", workflow={"yaml_content": yaml.safe_dump(steps, sort_keys=False)})
     inputs = {
         "Methylation data": galaxy.collect(history, {path.name: galaxy.upload(history, path) for path in files}),
@@ -94,7 +101,17 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, history, tmp_path):
     started = galaxy.post(
         f"workflows/{workflow['id']}/invocations", history_id=history, inputs=inputs, inputs_by="name"
     )
-    methylfill("run", *files, "--annotation", positions, "--min-measured", 0, "--offline", "--outdir", tmp_path / "run")
+    options = [
+        "--annotation",
+        positions,
+        "--annotation-dir",
+        annotation,
+        "--min-measured",
+        0,
+        "--clocks",
+        "horvath2013",
+    ]
+    methylfill("run", *files, *options, "--offline", "--outdir", tmp_path / "run")
 
     def outputs():
         invocation = galaxy.get(f"invocations/{started['id']}")

@@ -8,8 +8,8 @@ import pytest
 import slurm
 from images import built_image
 from pipeline import EXAMPLE, assert_same_results, config, nextflow, pipeline
-from proxy import mirror_behind_proxy
-from support import ROOT, methylfill, shared
+from proxy import mirror_behind_proxy, small_mirror
+from support import ROOT, methylfill
 
 from methylfill.formats.h5ad.storage import read_h5ad
 
@@ -46,13 +46,14 @@ def common(tmp_path):
 @pytest.fixture
 def behind_proxy(tmp_path):
     """The arguments and the environment of a launch that must download its annotation."""
-    with mirror_behind_proxy(shared("data/annotation"), tmp_path) as (mirror, environment):
+    with mirror_behind_proxy(small_mirror(tmp_path / "mirror"), tmp_path) as (mirror, environment):
         yield ["--mirror", mirror, "--platforms", "27k"], environment
 
 
 def assert_downloaded(launch):
     assert read_h5ad(launch.outdir / "betas.h5ad").cpgs["pos"].count() > 0
     [workdir] = launch.tasks.filter(stage="annotation_fetch")["workdir"]
+    assert list(Path(workdir).glob("annotation/resources/*Saliva*"))
     assert not any("secret-word" in path.read_text() for path in Path(workdir).glob(".command.*"))
 
 
@@ -71,7 +72,7 @@ def test_a_cluster_fills_each_kind_under_apptainer_behind_a_proxy(common, behind
 
 def test_shards_under_podman_behind_a_proxy_give_the_numbers_of_the_host(common, behind_proxy, tmp_path):
     image, (download, network) = built_image(), behind_proxy
-    methylfill("annotation", "fetch", "27k", "--mirror", shared("data/annotation"), "--offline", "-o", tmp_path / "27k")
+    methylfill("annotation", "fetch", "27k", "--mirror", tmp_path / "mirror", "--offline", "-o", tmp_path / "27k")
     methylfill("run", *common[1:], "--annotation-dir", tmp_path / "27k", "--offline", "-o", tmp_path / "host")
     # Podman would otherwise pass the proxy on by itself, which Docker does not.
     site = config(tmp_path, SITE.replace("--pull=never", "--pull=never --network=host --http-proxy=false"))

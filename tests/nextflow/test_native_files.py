@@ -4,6 +4,7 @@ import anndata
 import numpy as np
 import pytest
 from pipeline import assert_same_results, pipeline, read_table
+from proxy import small_mirror
 from support import methylfill, shared
 
 pytestmark = pytest.mark.system
@@ -28,7 +29,7 @@ def test_a_folder_of_idats_gives_the_results_of_run(tmp_path):
     idats.mkdir()
     for path in shared("data/idat").glob("*.idat.gz"):
         (idats / path.name).write_bytes(path.read_bytes())
-    options = ["--mirror", shared("data/annotation"), "--offline"]
+    options = ["--mirror", small_mirror(tmp_path / "mirror"), "--offline"]
     launch = pipeline(tmp_path, "--input", idats, *options, "--multiqc", "false")
     assert read_table(launch.outdir / "qc/samples.tsv").height == 3
     assert "5318317007_C" in (launch.outdir / "report.html").read_text()
