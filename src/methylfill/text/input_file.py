@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, Self, cast
 
 from xopen import xopen
 
@@ -90,7 +90,7 @@ class InputFile:
         """The line at which a damaged file stops being readable. A binary file has none."""
         line = 0
         with self._decompressed() as stream, suppress(Exception):
-            while data := stream.read(4096):
+            while data := cast(io.BufferedIOBase, stream).read1(4096):  # `read` drops what came before a fault.
                 if b"\0\0\0" in data:
                     return None
                 line = max(line, 1) + data.count(b"\n")
