@@ -56,17 +56,24 @@ def sample_names(count: int) -> list[str]:
     return [f"{200000000001 + number // 8}_R0{number % 8 + 1}C01" for number in range(count)]
 
 
-def time_imports(folder: Path, options: argparse.Namespace) -> None:
+def invent_pairs(folder: Path, count: int) -> None:
     probes, random = invent_manifest(EPIC_PROBES, type_one=EPIC_TYPE_ONE), np.random.default_rng()
-    samples, addresses = sample_names(options.pairs), 10_000_000 + np.arange(EPIC_ADDRESSES)
+    samples, addresses = sample_names(count), 10_000_000 + np.arange(EPIC_ADDRESSES)
     for seed, sample in enumerate(samples):
         _, *colours = invent_scan(probes, random.beta(0.5, 0.5, EPIC_PROBES), random.random(EPIC_PROBES) < 0.02, seed)
         write_pair(folder / "idats", sample, addresses, *(np.resize(colour, EPIC_ADDRESSES) for colour in colours))
     write_manifests(folder, probes, samples)
+
+
+def time_imports(folder: Path, options: argparse.Namespace) -> None:
+    if not (folder / "methylprep.csv").exists():
+        invent_pairs(folder, options.pairs)
     commands = {"import": (*IMPORT, "out.h5ad")}
     commands |= {name: (peer(name, "python"), "-c", PEERS[name]) for name in options.peers}
-    if "mepylome" in commands:
+    if "mepylome" in commands and not (folder / "out-mepylome.npy").exists():
         measure(commands["mepylome"], folder)  # Its first run prepares the manifest, and keeps it.
+    if options.prepare:
+        return
     for name, command in commands.items():
         append(options.output, (options.pairs, name, *measure(command, folder, options.peer_seconds).cells()))
 
@@ -93,14 +100,16 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=24, help="0 for the agreement alone")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument("--peer-seconds", type=float, default=600, help="stop a peer after this long (default: 600)")
+    parser.add_argument("--inputs", type=Path, help="keep the invented pairs in this folder, for later runs")
+    parser.add_argument("--prepare", action="store_true", help="only write the --inputs and install the peers")
     options = parser.parse_args()
     options.output.parent.mkdir(parents=True, exist_ok=True)
     if not options.output.exists():
         append(options.output, ("pairs", "program", *USAGE_COLUMNS))
     with tempfile.TemporaryDirectory(prefix="methylfill-benchmark-") as scratch:
         if options.pairs:
-            time_imports(Path(scratch, "invented"), options)
-        if SIGNALS.exists() and "pylluminator" in options.peers:
+            time_imports(Path(options.inputs or scratch, f"idats-{options.pairs}"), options)
+        if SIGNALS.exists() and "pylluminator" in options.peers and not options.prepare:
             print_agreement(Path(scratch, "real"))
 
 
