@@ -79,6 +79,11 @@ def rows_of(ids: pl.Series, among: pl.Series) -> pl.Series:
         listed = ids.is_in(among.implode()).arg_true()
         rows = pl.repeat(None, len(ids), dtype=pl.get_index_type(), eager=True)
         return rows.scatter(listed, _search(ids.gather(listed), among)) if len(listed) else rows
+    if len(among) > 8 * len(ids):  # A clock against an array: most of the list needs none.
+        wanted = among.is_in(ids.implode()).arg_true()
+        if wanted.is_empty():
+            return pl.repeat(None, len(ids), dtype=pl.get_index_type(), eager=True)
+        return wanted.gather(_search(ids, among.gather(wanted)))
     return _search(ids, among)
 
 

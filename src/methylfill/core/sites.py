@@ -18,7 +18,7 @@ def _codes(column: pl.Series, names: Any, dtype: type[pl.DataType]) -> Ints:
 
 
 def _distinct(column: pl.Series) -> pl.Series:
-    return column.unique().drop_nulls().cast(pl.String).sort()
+    return column.drop_nulls().unique().cast(pl.String).sort()
 
 
 def _island_shapes(names: pl.Series, island: Ints, pos: Ints) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """The tables that scripts/rebuild_data.py and scripts/rebuild_atlas.py make."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -38,4 +39,12 @@ def bundled(name: Name, columns: list[str] | None = None) -> pl.DataFrame:
     `age_loadings` has clock, probe_id and loading: sign(w) |w / max |w||^¼ for the weights w of twenty clocks. It is
     frozen and never rebuilt, because filled values depend on it.
     """
+    if name == "blood":
+        return _blood().select(columns or pl.all())
     return pl.read_parquet(bundled_path(name), columns=columns, glob=False)
+
+
+@cache
+def _blood() -> pl.DataFrame:
+    """It is the largest table, and filling, QC and the clocks all ask for it."""
+    return pl.read_parquet(bundled_path("blood"), glob=False)
