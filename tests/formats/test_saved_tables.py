@@ -122,3 +122,8 @@ def test_a_matrix_beside_ranges(saved, text):
 def test_initials_are_samples(saved):
     text = "probe_id,SE,JM,BH,CV\ncg00000029,0.1,0.2,0.3,0.4\ncg00000108,0.5,0.6,0.7,0.8\n"
     assert list(methylfill.read(saved("b.csv", text)).betas) == ["SE", "JM", "BH", "CV"]
+
+
+def test_a_sheet_may_have_a_column_for_footnotes(saved):
+    samples = methylfill.read(saved("b.csv", BETAS), samples=saved("s.csv", "sample,*,age\nB,x,2\nA,,1\n")).samples
+    assert (samples["age"].tolist(), samples["column_2"]["B"]) == ([1, 2], "x")

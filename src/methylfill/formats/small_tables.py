@@ -1,5 +1,6 @@
 """Small tables, such as sample sheets, as people save them."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from methylfill.text.numbers import clean_text
 from methylfill.text.rows import parse_rows
 
 COMMON_HEADERS = r"(probe|sample|cpg|ilmn)[\W_]*(id|name)|id_ref"
+NO_NAME = re.compile(r"|\*|\^.*\$")  # Polars would take the last two for patterns.
 
 
 def _from_text(source: InputFile, header: str) -> tuple[list[str], pl.DataFrame]:
@@ -39,7 +41,7 @@ def read_table(path: Path | InputFile, header: str | None = None) -> pl.DataFram
         names, frame = _from_text(source, header)
     frame.columns = [str(number) for number in range(frame.width)]
     columns = [
-        column.alias(name.strip() or f"column_{number}")
+        column.alias(f"column_{number}" if NO_NAME.fullmatch(name.strip()) else name.strip())
         for number, (name, column) in enumerate(zip(names, frame.select(unguard(clean_text(pl.all()))), strict=True), 1)
         if name.strip() or column.count()
     ]
