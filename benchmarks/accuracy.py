@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,7 +37,7 @@ MOREL = "morel-rf,morel-svr,morel-knn,morel-dnn"
 COMPARED = "knn,em,buck,softimpute,svd,iterative,mf,missforest,methylimp"  # The rest of the MOREL paper's figure 2.
 CLOCKS = "horvath2013,horvath2018,hannum,phenoage"
 TABLES = (
-    *("scoreboard", "blocks", "tiers", "components", "differential", "platform", "clock_shifts", "ages"),
+    *("scoreboard", "atlas", "blocks", "tiers", "components", "differential", "platform", "clock_shifts", "ages"),
     *("one_sample", "distance", "density", "grid", "scattered_clocks", "reliability"),
 )
 
@@ -94,19 +95,36 @@ class Experiments:
         self._sites.filter("on_epicv2").select("probe_id").write_csv(self._scratch / "epicv2.csv")
         return self._scratch / "epicv2.csv"
 
-    def scoreboard(self) -> str:
+    @cached_property
+    def _board(self) -> Any:
         spec = importlib.util.spec_from_file_location("scoreboard", self._scoreboard)
         assert spec
         assert spec.loader
         board = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         sys.dont_write_bytecode = True
         spec.loader.exec_module(board)
+        return board
+
+    def atlas(self) -> str:
+        board, rows = self._board, []
+        sites, mirror = board.annotation(), str(self._data / "annotation")
+        for name in (*board.COHORTS, "placenta"):
+            scores = []
+            for case in islice(board.cases([self._data / f"cohorts/{name}.parquet"], sites), board.SINGLE_SAMPLES):
+                board.write_inputs(case, sites, self._scratch / "lone")
+                scores.append([_score_case(case, self._scratch / "lone", each, mirror) for each in ("blood", "atlas")])
+            blood, atlas = (pl.DataFrame(each).mean().row(0, named=True) for each in zip(*scores, strict=True))
+            rows.append([f"`{name}`", blood["ours"], atlas["ours"], f"{atlas['coverage']:.1%}"])
+        return markdown(["Cohort", "Blood alone", "Whole atlas", "In 90% interval"], rows)
+
+    def scoreboard(self) -> str:
+        board = self._board
         sites = board.annotation()
         cohorts = [self._data / f"cohorts/{name}.parquet" for name in board.COHORTS]
         rows = []
         for number, case in enumerate([*board.cases(cohorts, sites), board.wgbs_case()]):
             board.write_inputs(case, sites, self._scratch / str(number))
-            rows.append(_score_case(case, self._scratch / str(number)))
+            rows.append(_score_case(case, self._scratch / str(number), "atlas", str(self._data / "annotation")))
 
         key = ["scenario", "cohort"]
         peers = pl.read_csv(self._scoreboard.with_name("peers.tsv"), separator="\t", comment_prefix="#")
@@ -254,11 +272,12 @@ def _shift_table(shifts: pl.DataFrame) -> str:
     return by_method(shifts.filter(pl.col("clock").is_in(CLOCKS.split(","))), "clock", "mean_abs_shift", 2)
 
 
-def _score_case(case: Any, folder: Path) -> dict[str, Any]:
+def _score_case(case: Any, folder: Path, reference: str, mirror: str) -> dict[str, Any]:
     """Fill one masked case as `methylfill impute` does."""
     annotation = folder / "annotation.tsv"
-    genome = GenomeOptions(annotation=annotation if annotation.exists() else None, offline=True)
-    filled = fill_gaps(annotate(load([folder / "betas.tsv"], ReadOptions(), genome), genome), FillOptions())
+    genome = GenomeOptions(annotation=annotation if annotation.exists() else None, offline=True, mirror=mirror)
+    dataset = annotate(load([folder / "betas.tsv"], ReadOptions(), genome), genome)
+    filled = fill_gaps(dataset, FillOptions(reference=reference), genome=genome)
     assert filled.error is not None
     assert filled.cpgs["probe_id"].to_list() == list(case.truth.index)
     stage = max(filled.record["stages"].values(), key=lambda stage: stage["gaps"])
@@ -268,10 +287,15 @@ def _score_case(case: Any, folder: Path) -> dict[str, Any]:
     return {
         "scenario": case.scenario,
         "cohort": case.cohort,
-        "ours": case.error(case.masked.mask(case.hidden, values)),
-        "coverage": covered[case.hidden].mean(),
+        "ours": case.error(case.masked.mask(case.hidden, values), _chromosomes(case, filled)),
+        "coverage": covered[case.hidden & np.isfinite(values)].mean(),
         "estimate": stage["check"]["rmse" if len(truth.T) == 1 else "mae"],
     }
+
+
+def _chromosomes(case: Any, filled: Dataset) -> Any:
+    """With these, the scoreboard lets chrY stay empty."""
+    return case.truth.iloc[:, :0].assign(chrom=filled.cpgs["chrom"].to_list())
 
 
 def main(
