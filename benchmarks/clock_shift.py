@@ -105,8 +105,9 @@ def main(
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         trials = Trials(data, Path(scratch), positions, cohort)
-        results = {
-            "EPICv2, counted as zero": [trials.counted_as_zero(trials.on_epicv2)],
+        has_ages = "age" in trials.cohort.samples.columns  # Only the study tables give unfilled scores.
+        results = {"EPICv2, counted as zero": [trials.counted_as_zero(trials.on_epicv2)]} if has_ages else {}
+        results |= {
             "EPICv2, no panel": [trials.with_no_panel(trials.on_epicv2)],
             "EPICv2, no panel, filled in the matrix": [trials.filled_in_the_matrix(trials.on_epicv2)],
             "EPICv2, other half as panel": [trials.with_other_half(trials.on_epicv2)],

@@ -106,7 +106,7 @@ class DenseFiller:
                     break
         values = centres if block.source is None else np.where(np.isnan(block.betas), centres, block.betas)
         in_cohort = at(self._cohort.counts, self._placed.columns, 0) > 0
-        kinds = gaps * np.where(in_cohort, np.uint8(Source.SPORADIC), np.uint8(Source.UNSHARED))
+        kinds = np.where(in_cohort, np.uint8(Source.SPORADIC), np.uint8(Source.UNSHARED)) * gaps.view(np.uint8)
         filling = FillingErrors(centres, errors, kinds, SCALES)
         return ClockCells(values, sources, None, filling)
 
