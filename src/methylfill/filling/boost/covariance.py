@@ -32,8 +32,8 @@ class Precision:
 
     def times(self, band: int, vectors: Floats) -> Floats:
         """`vectors` is CpGs × samples."""
-        product = vectors @ self.matrices[band].T
-        return product if self.noise is None else vectors * self.noise[band] - product @ self.matrices[band]
+        product: Floats = vectors @ self.matrices[band].T
+        return product if self.noise is None else np.asarray(vectors * self.noise[band] - product @ self.matrices[band])
 
     @classmethod
     def of(cls, moments: Doubles, basis: Floats | None) -> Self:
