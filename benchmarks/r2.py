@@ -12,7 +12,7 @@ import typer
 from methylfill.core.dataset import Dataset
 from methylfill.filling.fill import fill
 from methylfill.filling.options import FillOptions
-from methylfill.qc.r2 import with_r2
+from methylfill.quality.r2 import with_r2
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 MOST_CPGS, MOST_SAMPLES, BANDS = 8000, 150, 5

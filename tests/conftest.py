@@ -27,3 +27,10 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def no_downloads(request, monkeypatch):
+    """A test of downloads turns them on again, with a mirror on loopback."""
+    if not request.node.get_closest_marker("system"):
+        monkeypatch.setenv("METHYLFILL_OFFLINE", "1")

@@ -22,9 +22,3 @@ def __getattr__(name: str) -> Any:
 def __dir__() -> list[str]:
     functions = import_module("methylfill.api").FUNCTIONS
     return ["MethylfillError", "MethylfillWarning", "Outputs", "Result", "__version__", *functions]
-
-
-# A subpackage of the same name as a function must not stand in for it.
-for _name in ("qc", "report"):
-    import_module(f"methylfill.{_name}")
-    del globals()[_name]

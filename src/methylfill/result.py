@@ -16,7 +16,7 @@ from methylfill.formats.options import ExportOptions
 from methylfill.formats.writing.atomic import refuse_overwrite
 from methylfill.formats.writing.layers import FILLED_KEY, holds_filled_values, layer_frames
 from methylfill.formats.writing.write import write
-from methylfill.report.summary import summary_lines
+from methylfill.reporting.summary import summary_lines
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,7 +15,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.harmonised import harmonised, offset_variance
 from methylfill.formats.offsets_file import read_offsets, write_offsets
 from methylfill.formats.options import ReadOptions
-from methylfill.qc.quality import check_quality
+from methylfill.quality.check import check_quality
 from methylfill.scoring.entry import Supplies
 from methylfill.scoring.registry import CLOCKS
 from methylfill.stages.bridging import bridge

@@ -21,7 +21,7 @@ from methylfill.formats.idat.design import Design, Scan
 from methylfill.formats.idat.file import read_idat
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.read import read_inputs
-from methylfill.qc.quality import check_quality
+from methylfill.quality.check import check_quality
 from methylfill.stages.load import load as load_stage
 from methylfill.text.input_file import InputFile
 

@@ -40,7 +40,7 @@ def test_the_whole_run_works_confined_with_keras_and_multiqc(tmp_path):
 
 
 def test_nothing_is_compiled_at_run_time():
-    imports = "import methylfill.cli.main, methylfill.filling.fill, methylfill.report.page, sklearn.svm"
+    imports = "import methylfill.cli.main, methylfill.filling.fill, methylfill.reporting.page, sklearn.svm"
     trace = confined("python3", "-v", "-c", imports).stderr.splitlines()
     loaded = [line for line in trace if line.startswith("# code object from")]
     assert any("methylfill/workflow" in line or "methylfill/__pycache__/workflow" in line for line in loaded)

@@ -19,7 +19,7 @@ from methylfill.evaluation.tally import Tally
 from methylfill.filling.options import FillOptions
 from methylfill.filling.problem import Problem
 from methylfill.filling.registry import DEFAULT_METHOD
-from methylfill.qc.filters import complete_cases
+from methylfill.quality.filters import complete_cases
 
 USUAL_METHODS = {
     "sporadic": ("knn", "buck", "softimpute", "methylimp"),

@@ -15,7 +15,7 @@ from methylfill.core.panel import Reference
 from methylfill.core.sex import FEMALE, MALE, sample_sex
 from methylfill.core.sites import Sites
 from methylfill.data.bundled import bundled
-from methylfill.qc.quality import Quality
+from methylfill.quality.check import Quality
 from methylfill.scoring.clock import Covariates
 from methylfill.scoring.entry import HUMAN, MOUSE, ClockEntry
 from methylfill.scoring.options import ClockOptions

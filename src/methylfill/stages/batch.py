@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from methylfill.core.errors import MethylfillError
 from methylfill.core.options import OptionGroup, option
-from methylfill.qc.options import FilterOptions
+from methylfill.quality.options import FilterOptions
 
 
 @dataclass(frozen=True, kw_only=True)

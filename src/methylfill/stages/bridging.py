@@ -15,7 +15,7 @@ from methylfill.core.dataset import Dataset
 from methylfill.core.offsets import Offsets
 from methylfill.core.record import BRIDGE_CODES, BridgeRecord, ShiftRecord
 from methylfill.formats.offsets_file import read_offsets
-from methylfill.qc.quality import Quality
+from methylfill.quality.check import Quality
 
 
 def bridge(quality: Quality, options: BridgeOptions, *, new_sheet: bool = False) -> Dataset:

@@ -10,7 +10,7 @@ from methylfill.bridging.options import BridgeOptions
 from methylfill.core.errors import MethylfillError
 from methylfill.filling.options import METHOD_SETTINGS, FillOptions, option_names
 from methylfill.filling.registry import ALL_KINDS, METHODS, methods_for
-from methylfill.qc.options import R2Options
+from methylfill.quality.options import R2Options
 from methylfill.stages.batch import BatchOptions
 from methylfill.stages.job import Job
 from methylfill.stages.stage import LOADING, Output, Stage, matrix_file
@@ -58,7 +58,7 @@ def fill_dataset(job: Job, kinds: int = 3) -> None:
 
 
 def check_min_r2(job: Job) -> None:
-    from methylfill.qc.r2 import FEWEST_SAMPLES
+    from methylfill.quality.r2 import FEWEST_SAMPLES
 
     if job[R2Options].min_r2 is None:
         return
@@ -73,7 +73,7 @@ def check_min_r2(job: Job) -> None:
 
 def rate_cpgs(job: Job) -> None:
     """Give the filled dataset its r2, and apply --min-r2."""
-    from methylfill.qc.r2 import with_r2, without_low_r2
+    from methylfill.quality.r2 import with_r2, without_low_r2
 
     job.dataset = with_r2(job.dataset)
     if (least := job[R2Options].min_r2) is not None:

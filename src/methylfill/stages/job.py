@@ -9,13 +9,13 @@ from methylfill.annotation.options import GenomeOptions
 from methylfill.bridging.options import BridgeOptions
 from methylfill.core.options import OptionGroup
 from methylfill.formats.options import ReadOptions
-from methylfill.qc.options import FilterOptions
+from methylfill.quality.options import FilterOptions
 from methylfill.stages.batch import BatchOptions, refuse_batch_filters
 from methylfill.stages.stage import Output, Stage
 
 if TYPE_CHECKING:
     from methylfill.core.dataset import Dataset
-    from methylfill.qc.quality import Quality
+    from methylfill.quality.check import Quality
     from methylfill.stages.alone import Listed
 
 
@@ -53,7 +53,7 @@ class Job:
     def load(self) -> Dataset:
         """Read and merge the inputs, and apply the filters if the stage has them."""
         from methylfill.core.reads import as_sequenced
-        from methylfill.qc.filters import apply_filters
+        from methylfill.quality.filters import apply_filters
         from methylfill.stages.load import load
 
         listed: list[Listed] = []
@@ -94,7 +94,7 @@ class Job:
 
     def quality(self) -> Quality:
         """QC looks only at measured values, so one look serves every step of a run."""
-        from methylfill.qc.quality import check_quality
+        from methylfill.quality.check import check_quality
 
         if self._quality is None:
             self._quality = check_quality(self.dataset)
@@ -120,7 +120,7 @@ class Job:
         """The dataset, if the stage has one, with any findings of QC among its notices."""
         if self._quality is None:
             return getattr(self, "dataset", None)
-        from methylfill.qc.findings import with_findings
+        from methylfill.quality.findings import with_findings
 
         return with_findings(self.quality())
 
@@ -135,14 +135,14 @@ class Job:
     def warnings(self) -> list[str]:
         if (dataset := self.with_findings()) is None:
             return []
-        from methylfill.report.summary import notices
+        from methylfill.reporting.summary import notices
 
         return [notice["message"] for notice in notices(dataset) if notice["level"] == "warning"]
 
     def closing_lines(self) -> list[str]:
         if not self.summarise or (dataset := self.with_findings()) is None:
             return [*(f"Warning: {message}" for message in self.warnings()), *self.lines]
-        from methylfill.report.summary import summary_lines
+        from methylfill.reporting.summary import summary_lines
 
         return summary_lines(dataset, self.lines)
 

@@ -21,7 +21,7 @@ from methylfill.filling.options import FillOptions
 from methylfill.formats.model_file import read_model, write_model
 from methylfill.formats.result_tables import read_result_table
 from methylfill.formats.small_tables import read_table
-from methylfill.qc.quality import Quality, check_quality
+from methylfill.quality.check import Quality, check_quality
 from methylfill.scoring.coefficients import HEADER, OwnClock, parse_coefficients
 from methylfill.scoring.complete import Filler
 from methylfill.scoring.lineup import NOT_DOWNLOADED, Lineup, absent_cpgs

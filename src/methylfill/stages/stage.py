@@ -11,7 +11,7 @@ from methylfill.core.options import OptionGroup
 from methylfill.formats.options import ReadOptions
 from methylfill.formats.registry import writable
 from methylfill.formats.writing.write import TABLE_EXTENSIONS
-from methylfill.qc.options import FilterOptions
+from methylfill.quality.options import FilterOptions
 
 if TYPE_CHECKING:
     from methylfill.stages.job import Job

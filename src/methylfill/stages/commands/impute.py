@@ -1,5 +1,5 @@
 from methylfill.filling.options import FillOptions
-from methylfill.qc.options import R2Options
+from methylfill.quality.options import R2Options
 from methylfill.stages.batch import BatchOptions
 from methylfill.stages.filling_stage import fill_dataset, filling_stage
 from methylfill.stages.job import Job

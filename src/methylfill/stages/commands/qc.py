@@ -41,7 +41,7 @@ def _write_offsets(dataset: Dataset, folder: Path) -> None:
 
 def _step(job: Job) -> None:
     from methylfill.bridging.findings import identity_table, shift_table
-    from methylfill.qc import tables
+    from methylfill.quality import tables
 
     for output in TABLES:
         job.keep(output, getattr(tables, output.name)(job.quality()))
@@ -52,7 +52,7 @@ def _step(job: Job) -> None:
 
 
 def _work(job: Job) -> None:
-    from methylfill.qc.findings import describe_gaps
+    from methylfill.quality.findings import describe_gaps
 
     job.load_as_filled()
     _step(job)

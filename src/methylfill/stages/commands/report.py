@@ -32,10 +32,10 @@ def _write_texts(texts: dict[str, str], folder: Path) -> None:
 
 
 def _step(job: Job) -> None:
-    from methylfill.qc.findings import with_findings
-    from methylfill.report import multiqc
-    from methylfill.report.page import render
-    from methylfill.report.summary import summary_table
+    from methylfill.quality.findings import with_findings
+    from methylfill.reporting import multiqc
+    from methylfill.reporting.page import render
+    from methylfill.reporting.summary import summary_table
     from methylfill.scoring.ages import AgeTables
 
     quality, kept = job.quality(), job.kept

@@ -5,7 +5,7 @@ from methylfill.annotation.options import GenomeOptions
 from methylfill.core.options import OptionGroup, required
 from methylfill.filling.options import FillOptions
 from methylfill.filling.registry import SHARDABLE
-from methylfill.qc.options import R2Options
+from methylfill.quality.options import R2Options
 from methylfill.stages.commands.shard_fill import PART
 from methylfill.stages.commands.shard_split import MODEL
 from methylfill.stages.filling_stage import MATRIX, check_min_r2, rate_cpgs, unused_options
