@@ -65,12 +65,10 @@ def test_nf_core_lint_has_no_failure(tmp_path):
     program = ROOT / ".tools/nf-core/bin/nf-core"
     if not program.exists():
         pytest.skip("nf-core's tools are absent; `make tools` installs them")
-    # On a copy, since the linter reads every file below it, those of .venv and .tools too.
+    # On a copy, since the linter reads every file below it, those of .venv and .tools too. The copy is no
+    # repository: to read one, the linter needs a newer Git than Debian 12 has.
     copy = tmp_path / "methylfill"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(*ignored_names()))
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
-        subprocess.run([*git, *step], cwd=copy, check=True)
     settings = {"NFCORE_NO_VERSION_CHECK": "1", "XDG_CONFIG_HOME": str(tmp_path), "NXF_HOME": str(tmp_path / "home")}
     no_network = ["unshare", "--net"] if os.geteuid() == 0 else ["unshare", "--net", "--map-root-user"]
     command = [*no_network, program, "pipelines", "lint", "--json", tmp_path / "lint.json"]
