@@ -32,7 +32,7 @@ it was measured or filled, and gives the standard error of each filled value. Me
 **methylfill export** turns it into a table.
     ]]></token>
     <token name="@HELP_REPORT@"><![CDATA[
-If the report looks like unformatted text, this server does not display HTML from this tool: download it and open it in
+If the report looks like source code or unformatted text, this server does not display HTML from this tool: download it and open it in
 your browser. *Summary and warnings* has the main points too.
     ]]></token>
 

@@ -259,12 +259,15 @@ def test_a_user_runs_the_form_reads_the_report_and_goes_on(galaxy, visitor):
     further = galaxy.get(f"histories/{visitor.history}/contents", visible=False)
     assert any(item["name"].endswith("Cell fractions") for item in further)
     assert "Filled matrix" in visitor.open_form("report").inner_text()
-    # The server has not allowed this tool's HTML, so Galaxy strips its styles.
+    # The server has not allowed this tool's HTML, so Galaxy shows its source.
     page.goto(f"{galaxy.url}/datasets/{visitor.press_run('Report')['id']}/display/?preview=True")
-    bare = page.inner_text("body")
-    assert page.locator("style").count() == 0
-    assert "Methods, for your paper" in bare
-    assert "font-family" not in bare
+    source = page.inner_text("body")
+    assert "Download this dataset" in source[:200]
+    # Earlier releases show it without its styles.
+    page.goto("about:blank")
+    page.set_content(re.sub(r'<style>.*?</style>| style="[^"]*"', "", source, flags=re.DOTALL))
+    expect(page.get_by_role("heading", name="Methods, for your paper")).to_be_visible()
+    assert "Download this dataset" not in page.inner_text("body")
 
     expect(visitor.open_form("clocks")).to_contain_text("Choose the Filled matrix", timeout=300_000)
 

@@ -16,6 +16,14 @@ from methylfill.wrappers.form_words import FormWords, remedy_first
 SUMMARY = "summary.tsv"
 FURTHER_TABLES = "further"  # The folder of the collection that takes the outputs which only some data give.
 WORDED_COLUMNS = ("message", "note", "reason")
+# Galaxy shows the source of a page unless its administrator has allowed the tool. This is then what the user sees.
+SOURCE_HINT = """
+<!--
+
+    If you can read this, your Galaxy does not display this tool's pages. Download this dataset
+    and open it in your browser. The dataset "Summary and warnings" has the main points too.
+
+-->"""
 _PROGRESS = re.compile(r"\[\d\d:\d\d:\d\d\] |Wrote ")
 
 
@@ -109,7 +117,7 @@ def _reworded_page(page: str, words: FormWords) -> str:
     page = re.sub(r"<code>((?:methylfill |run\b|--)[^<]*)</code>", r"`\1`", page)  # As the messages write commands.
     pieces = re.split(r"(<style.*?</style>|<[^>]*>)", page, flags=re.DOTALL)
     pieces[::2] = [words.reword(text, html.escape) if text.strip() else text for text in pieces[::2]]
-    return "".join(pieces)
+    return "".join(pieces).replace(">", f">{SOURCE_HINT}", 1)
 
 
 def _reword_table(path: Path, words: FormWords) -> None:
