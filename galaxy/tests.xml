@@ -69,7 +69,7 @@
     </xml>
 
     <xml name="clocks_tests">
-        <test expect_num_outputs="3">
+        <test expect_num_outputs="4">
             <param name="inputs" value="filled.h5ad" ftype="h5ad"/>
             <param name="samples" value="samples.tsv" ftype="tabular"/>
             <conditional name="clocks_choice">
@@ -87,7 +87,7 @@
     </xml>
 
     <xml name="evaluate_tests">
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <expand macro="test_cohort"/>
             <param name="methods" value="boost,mean"/>
             <param name="protocols" value="random"/>
@@ -208,7 +208,7 @@
     </xml>
 
     <xml name="qc_tests">
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <expand macro="test_cohort"/>
             <output name="sheet" ftype="tsv">
                 <assert_contents>
@@ -259,7 +259,7 @@
     </xml>
 
     <xml name="run_tests">
-        <test expect_num_outputs="7">
+        <test expect_num_outputs="8">
             <expand macro="test_cohort"/>
             <param name="samples" value="samples.tsv" ftype="tabular"/>
             <expand macro="test_matrix" layers="layers/source,layers/error">
@@ -299,7 +299,7 @@
             </output_collection>
         </test>
         <!-- One sample, with its own reference, two clocks and no table -->
-        <test expect_num_outputs="5">
+        <test expect_num_outputs="6">
             <param name="inputs" value="one_sample.csv" ftype="csv"/>
             <param name="annotation" value="annotation.tsv" ftype="tabular"/>
             <conditional name="reference_choice">
