@@ -97,6 +97,7 @@ def test_retries_end_and_a_missing_file_gets_none(mirror, waits):
     assert waits == [1, 3, 9]
 
 
+@pytest.mark.slow
 def test_clocks_go_on_when_the_islands_cannot_be_had(tmp_path):
     (tmp_path / "zhou").symlink_to(shared("data/annotation/zhou"))
     sample = shared("data/native/horvath_single_sample_27k.csv")
@@ -168,6 +169,7 @@ def test_a_cache_that_cannot_be_written_does_not_stop_a_run(mirror, tmp_path, mo
     assert run(mirror=mirror.url).cpgs.row(0) == ROW
 
 
+@pytest.mark.slow
 def test_a_prepared_folder_serves_offline_runs(mirror, tmp_path, monkeypatch):
     folder = fetch([Path("27K")], tmp_path / "prepared", ReadOptions(), GenomeOptions(mirror=mirror.url))
     assert cached() == []
@@ -211,6 +213,7 @@ def test_published_tables_tell_renamed_probes(tmp_path, monkeypatch):
     assert result.cpgs.select("probe_id", "pos", "relation").row(0) == ("cg14361627", 130734355, "Island")
 
 
+@pytest.mark.slow
 def test_the_mouse_sample_is_annotated_and_filled_from_the_mirror(mirror, tmp_path):
     table = pl.read_csv(shared("data/native/mm285_sesame_betas.csv"), null_values="NA")
     table.with_columns(pl.when(pl.row_index() % 10 > 0).then("beta_value")).write_csv(tmp_path / "mouse.csv")
