@@ -4,7 +4,7 @@ template:
   name: methylfill
   org: methylfill
   is_nfcore: false
-  version: 0.1.0
+  version: 0.2.0
 
 lint:
   # These need the network: they compare the checkout with nf-core's repositories.

@@ -11,7 +11,7 @@ COPY requirements/uv.txt requirements/image.txt /src/requirements/
 RUN --mount=type=secret,id=ca sh /src/containers/install.sh dependencies
 
 ENV PATH=/opt/methylfill/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin LANG=C.UTF-8
-LABEL org.opencontainers.image.title=methylfill org.opencontainers.image.version=0.1.0 org.opencontainers.image.licenses=MIT
+LABEL org.opencontainers.image.title=methylfill org.opencontainers.image.version=0.2.0 org.opencontainers.image.licenses=MIT
 CMD ["methylfill", "--help"]
 
 COPY . /src

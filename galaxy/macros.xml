@@ -3,7 +3,7 @@
     <import>help.xml</import>
     <import>tests.xml</import>
 
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
     <token name="@TABLE_FORMATS@">tabular,tabular.gz,tsv,csv,txt,gz,xlsx,parquet</token>

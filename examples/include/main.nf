@@ -3,7 +3,7 @@
 // A pipeline of your own that includes methylfill, with none of methylfill's config and without its bin/.
 // The commands come from an installed wheel, or from the image:
 //
-//     nextflow run examples/include/main.nf -with-podman methylfill.localhost/methylfill:0.1.0
+//     nextflow run examples/include/main.nf -with-podman methylfill.localhost/methylfill:0.2.0
 
 include { METHYLFILL        } from '../../workflows/methylfill'
 include { METHYLFILL_EXPORT } from '../../modules/local/export'

@@ -3,7 +3,7 @@ class: GalaxyWorkflow
 label: methylfill, stage by stage
 doc: Fill missing DNA methylation values and score epigenetic clocks. The numbers are those of methylfill run.
 license: MIT
-release: 0.1.0
+release: 0.2.0
 creator:
 - class: Organization
   name: The methylfill maintainers
@@ -44,7 +44,7 @@ outputs:
 steps:
   Import:
     tool_id: methylfill_import
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Join the files into one matrix.
     in:
       inputs: Methylation data
@@ -77,7 +77,7 @@ steps:
         probes_only: false
   QC:
     tool_id: methylfill_qc
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Find the platforms and count the gaps.
     in:
       inputs: Import/matrix
@@ -112,7 +112,7 @@ steps:
         probes_only: false
   Sporadic:
     tool_id: methylfill_sporadic
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Fill values that failed in single samples.
     in:
       inputs: Import/matrix
@@ -162,7 +162,7 @@ steps:
         probes_only: false
   MOREL:
     tool_id: methylfill_morel
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Fill CpGs that a whole platform lacks.
     in:
       inputs: Sporadic/matrix
@@ -212,7 +212,7 @@ steps:
         hide: true
   OSMI:
     tool_id: methylfill_osmi
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Fill CpGs that no sample has.
     in:
       inputs: MOREL/matrix
@@ -262,7 +262,7 @@ steps:
         probes_only: false
   Clocks:
     tool_id: methylfill_clocks
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Score the epigenetic clocks.
     in:
       inputs: OSMI/matrix
@@ -320,7 +320,7 @@ steps:
         probes_only: false
   Export:
     tool_id: methylfill_export
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Write the filled matrix as a table.
     in:
       inputs: OSMI/matrix
@@ -351,7 +351,7 @@ steps:
         annotation_dir: none
   Report:
     tool_id: methylfill_report
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Describe the gaps, the filling and the scores.
     in:
       inputs: OSMI/matrix

@@ -3,7 +3,7 @@ process METHYLFILL_CHECK_LAUNCH {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.2.0'}"
 
     input:
     tuple val(meta), val(launch), path(samplesheet, stageAs: 'sheet/*')

@@ -5,7 +5,7 @@ process METHYLFILL_IMPORT {
     label 'process_medium'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.2.0'}"
 
     input:
     tuple val(meta), path(inputs, stageAs: 'input?/*', arity: '1..*'), val(options), path(option_files, stageAs: 'option?/*', arity: '0..*')

@@ -2,7 +2,7 @@ process MULTIQC {
     label 'process_single'
 
     conda "${moduleDir}/environment.yml"
-    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.1.0'}"
+    container "${task.ext.image ?: 'methylfill.localhost/methylfill:0.2.0'}"
 
     input:
     path content, stageAs: 'content?/*'
