@@ -70,7 +70,8 @@ def _doubts(dataset: Dataset) -> Iterator[Notice]:
             "`methylfill associate`, or give `run` a --trait."
         )
         yield {"code": "not-for-tests", "level": "info", "message": message}
-    reference = dataset.record.get("stages", {}).get("unshared", {}).get("reference")
+    unshared = dataset.record.get("stages", {}).get("unshared")
+    reference = unshared.get("reference") if unshared else None
     if reference and (absent := reference.get("absent_tissues")):
         message = (
             f"The atlas lacked {listing(absent)}, which were not at hand. To use them, prepare a folder with "
