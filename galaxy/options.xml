@@ -933,7 +933,7 @@
         <param argument="--min-measured" type="float" value="0.7" min="0" max="1" label="Share of a clock's CpGs that must be measured" help="A sample gets no score if less than this share of a clock's CpGs was measured."/>
     </xml>
     <xml name="bmiq">
-        <param argument="--bmiq" type="boolean" truevalue="--bmiq" falsevalue="--no-bmiq" checked="true" label="Normalise with BMIQ where a clock was published with it" help="Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight."/>
+        <param argument="--bmiq" type="boolean" truevalue="--bmiq" falsevalue="--no-bmiq" checked="true" label="Normalise with BMIQ where a clock was published with it" help="Normalise with BMIQ for the clocks that were published with it: horvath2013, knight and altumage."/>
     </xml>
     <xml name="score_failed">
         <param argument="--score-failed" type="boolean" truevalue="--score-failed" falsevalue="" checked="false" label="Score failed arrays too" help="Also score the arrays that quality control finds failed or flat."/>

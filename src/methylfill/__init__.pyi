@@ -101,6 +101,7 @@ def run(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    min_r2: float | None = None,
     each_alone: bool = False,
     cell_reference: Text = 'auto',
     trait: Text | None = None,
@@ -216,6 +217,8 @@ def run(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    min_r2
+        Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.
     each_alone
         Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
         less accurate than learning from the other samples.
@@ -250,7 +253,7 @@ def run(
     min_measured
         A sample gets no score if less than this share of a clock's CpGs was measured.
     bmiq
-        Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight.
+        Normalise with BMIQ for the clocks that were published with it: horvath2013, knight and altumage.
     score_failed
         Also score the arrays that quality control finds failed or flat.
     bridge
@@ -285,8 +288,8 @@ def run(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -397,6 +400,7 @@ def impute(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    min_r2: float | None = None,
     each_alone: bool = False,
     bridge: bool = True,
     baseline_platform: Text | None = None,
@@ -495,6 +499,8 @@ def impute(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    min_r2
+        Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.
     each_alone
         Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
         less accurate than learning from the other samples.
@@ -530,8 +536,8 @@ def impute(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -593,6 +599,7 @@ def sporadic(
     trees: int | None = None,
     max_depth: int = 30,
     leaf_size: int = 5,
+    min_r2: float | None = None,
     bridge: bool = True,
     baseline_platform: Text | None = None,
     offsets: File | None = None,
@@ -676,6 +683,8 @@ def sporadic(
         morel-rf, missforest: the greatest depth of a tree.
     leaf_size
         morel-rf, missforest: the fewest CpGs in a leaf.
+    min_r2
+        Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.
     bridge
         Correct the clocks for each platform's offsets, where samples ran on two platforms.
     baseline_platform
@@ -708,8 +717,8 @@ def sporadic(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -776,6 +785,7 @@ def morel(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    min_r2: float | None = None,
     bridge: bool = True,
     baseline_platform: Text | None = None,
     offsets: File | None = None,
@@ -871,6 +881,8 @@ def morel(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    min_r2
+        Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.
     bridge
         Correct the clocks for each platform's offsets, where samples ran on two platforms.
     baseline_platform
@@ -903,8 +915,8 @@ def morel(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -972,6 +984,7 @@ def osmi(
     batch_size: int = 256,
     save_model: File | None = None,
     model: File | None = None,
+    min_r2: float | None = None,
     each_alone: bool = False,
     bridge: bool = True,
     baseline_platform: Text | None = None,
@@ -1070,6 +1083,8 @@ def osmi(
         morel-dnn: write the trained networks to this file.
     model
         morel-dnn: apply networks from --save-model to the same samples; no training.
+    min_r2
+        Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.
     each_alone
         Treat each sample as if it came alone, so that its results are the same in any batch. This is slower, and
         less accurate than learning from the other samples.
@@ -1105,8 +1120,8 @@ def osmi(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -1215,8 +1230,8 @@ def cells(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -1343,8 +1358,8 @@ def associate(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -1472,7 +1487,7 @@ def clocks(
     min_measured
         A sample gets no score if less than this share of a clock's CpGs was measured.
     bmiq
-        Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight.
+        Normalise with BMIQ for the clocks that were published with it: horvath2013, knight and altumage.
     score_failed
         Also score the arrays that quality control finds failed or flat.
     cell_reference
@@ -1566,8 +1581,8 @@ def clocks(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -1702,8 +1717,8 @@ def qc(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -1847,8 +1862,8 @@ def report(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2096,8 +2111,8 @@ def evaluate(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2209,8 +2224,8 @@ def read(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2312,8 +2327,8 @@ def export(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2398,8 +2413,8 @@ def annotate(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2480,8 +2495,8 @@ def annotation_fetch(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2515,6 +2530,7 @@ def annotation_fetch(
 def simulate(
     *,
     outdir: File,
+    design: Literal['cohort', 'visits', 'reads'] = 'cohort',
     n_samples: int = 24,
     n_cpgs: int = 10000,
     n_platforms: int = 2,
@@ -2522,6 +2538,7 @@ def simulate(
     sporadic_rate: float = 0.02,
     block_rate: float = 0.2,
     unshared_rate: float = 0.02,
+    mean_depth: float = 3.0,
     ids: Literal['probes', 'positions'] = 'probes',
     format: Text = 'tsv',
     per_platform: bool = False,
@@ -2538,6 +2555,8 @@ def simulate(
     ----------
     outdir
         The folder to write into.
+    design
+        What to invent: a cohort on arrays, two visits on two arrays with bridge samples, or sequencing calls.
     n_samples
         Number of samples.
     n_cpgs
@@ -2552,6 +2571,8 @@ def simulate(
         Share of the CpGs that only some platforms have.
     unshared_rate
         Share of the CpGs that no sample has.
+    mean_depth
+        With --design reads, the mean number of reads at a CpG.
     ids
         Name CpGs as array probes or as chr:pos.
     format
@@ -2631,8 +2652,8 @@ def reference_build(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2758,8 +2779,8 @@ def shard_split(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names
@@ -2829,6 +2850,7 @@ def shard_gather(
     denoise: bool = False,
     self_check: bool = True,
     seed: int = 0,
+    min_r2: float | None = None,
     max_sample_missing: float | None = None,
     max_cpg_missing: float | None = None,
     complete_cases: bool = False,
@@ -2881,6 +2903,8 @@ def shard_gather(
         Estimate a method's error by hiding some measured values and filling them. boost always does so.
     seed
         Seed of every random choice.
+    min_r2
+        Leave a CpG's gaps empty if its r2 is lower: how well filled values follow the differences between samples.
     max_sample_missing
         Drop a sample that lacks more than this share (0 to 1) of the CpGs that its own platform has.
     max_cpg_missing
@@ -2907,8 +2931,8 @@ def shard_gather(
     min_depth
         Sequencing: a site with fewer reads, on both strands together, is missing.
     coordinates
-        Sequencing: how six-column files with end = start + 1 count. MethylDackel is zero-based, and Bismark's
-        merged CpGs are one-based.
+        Sequencing: how files count positions where their layout leaves it open. MethylDackel, Biscuit and Bismark
+        with --zero_based are zero-based; Bismark's merged CpGs are one-based.
     fasta
         Sequencing: the genome that the reads were aligned to. It gives each call its exact strand and context.
     names

@@ -32,6 +32,16 @@ def test_without_bmiq_it_gets_biolearns(brain):
     assert scores.select("score", "preprocessing").row(0) == (pytest.approx(51.79, abs=0.02), "none")
 
 
+def test_altumage_scores_the_calibrated_betas(brain):
+    background = brain.betas[0, brain.cpgs["probe_id"].is_in(Bmiq().probes.implode()).to_numpy()]
+    rescale = Bmiq().fit(Background(background, None, False))
+    calibrated = replace(brain, betas=rescale(brain.betas[0])[None].astype(np.float32))
+    by_hand, raw = (scores_of(each, clocks="altumage", bmiq=False)["score"][0] for each in (calibrated, brain))
+    scores = scores_of(brain, clocks="altumage")
+    assert scores.select("score", "preprocessing").row(0) == (pytest.approx(by_hand, abs=0.05), "BMIQ")
+    assert abs(by_hand - raw) > 0.5
+
+
 def test_a_design_mask_hardly_moves_the_age(brain):
     clock = brain.cpgs["probe_id"].is_in(ageing_cohort(clock="horvath2013", others=0).cpgs["probe_id"].implode())
     kept = (np.random.default_rng(0).random(brain.shape[1]) > 0.25) | clock.to_numpy()

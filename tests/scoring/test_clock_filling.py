@@ -94,6 +94,7 @@ def test_cells_left_empty_as_too_uncertain_do_not_count_as_zero():
     row = hannum(filled, max_error=0).row(0, named=True)
     assert abs(row["score"] - TRUTH[0]) < 3 < abs(COHORT.betas[0, :7] @ HANNUM.weights[:7])
     assert row["note"] == "7 over --max-error"
+    assert hannum(filled.with_record(min_r2=0.5))["note"][0] == "7 left empty by --min-r2 or --max-error"
 
 
 def test_too_few_measured_cpgs_give_a_reason_and_no_filling(monkeypatch):

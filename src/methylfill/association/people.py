@@ -24,7 +24,7 @@ def find_people(
         joined = np.isin(people, people[samples.fill_null(False).to_numpy()])
         people[joined] = people[joined].min()
 
-    likely = [name for name in sheet.columns[1:] if PERSON.fullmatch(words(name))]
+    likely = [name for name in sheet.columns[1:] if PERSON.fullmatch(words(name)) or words(name) == "pair"]
     for name in likely if column is None else [find_column(sheet, column, "--person")]:
         labels = stated(sheet[name])
         # Such a column as patient may hold yes and no.

@@ -60,7 +60,7 @@ def compare_platforms(
     """`given` offsets are kept, and their platforms get no others. Only measured values are looked at."""
     dataset = platforms.dataset
     order = platforms.by_preference(options.baseline_platform)
-    snps, betas = _excerpts(platforms, sites)
+    snps, betas, depth = _excerpts(platforms, sites)
     prints = Fingerprints.of(snps, betas, platforms.of_sample)
     stated = claims(dataset.samples)
     verdicts, duplicates = check_claims(prints, stated, platforms.of_sample), find_duplicates(prints)
@@ -73,13 +73,15 @@ def compare_platforms(
         if all(platforms.names[link.platform] != each.platform for each in given):
             offsets.append(_estimate(platforms, link, tuple(offsets)))
     linked = {link.platform: link for link in links}
-    found = (_compare(platforms, betas, linked.get(each) or _Link(each, order[0], order[0], ())) for each in order[1:])
+    found = (
+        _compare(platforms, betas, depth, linked.get(each) or _Link(each, order[0], order[0], ())) for each in order[1:]
+    )
     identities = _identities(platforms, stated, verdicts, obstacles, duplicates, links if offsets else [])
     return Bridging(tuple(offsets), list(filter(None, found)), identities)
 
 
-def _excerpts(platforms: Platforms, sites: Sites) -> tuple[Floats, Floats]:
-    """Every sample's measured values at the SNP probes, and at some autosomal CpGs that platforms share."""
+def _excerpts(platforms: Platforms, sites: Sites) -> tuple[Floats, Floats, Floats]:
+    """Every sample's measured values at the SNP probes, and its values and depth at some shared autosomal CpGs."""
     dataset = platforms.dataset
     autosomal = ~sites.on_x & ~sites.on_y
     most = int(np.clip(MOST_CELLS // dataset.shape[0], FEWEST_TAKEN, MOST_CPGS))
@@ -96,7 +98,11 @@ def _excerpts(platforms: Platforms, sites: Sites) -> tuple[Floats, Floats]:
     columns = np.concatenate([snps, cpgs])
     blocks = [measured_at(dataset, block, dataset.betas[block, :], columns) for block in sample_blocks(dataset.shape)]
     values = np.concatenate(blocks)
-    return values[:, : len(snps)], values[:, len(snps) :]
+    depth = np.zeros((dataset.shape[0], len(cpgs)), np.float32)
+    if dataset.depth is not None and len(platforms.names) > 1:
+        for block in sample_blocks(dataset.shape):
+            depth[block] = dataset.depth[block, :][:, cpgs]
+    return values[:, : len(snps)], values[:, len(snps) :], depth
 
 
 def _obstacles(
@@ -188,7 +194,7 @@ def _estimate(platforms: Platforms, link: _Link, earlier: tuple[Offsets, ...]) -
     )
 
 
-def _compare(platforms: Platforms, betas: Floats, link: _Link) -> PlatformComparison | None:
+def _compare(platforms: Platforms, betas: Floats, depth: Floats, link: _Link) -> PlatformComparison | None:
     dataset, ages = platforms.dataset, None
     rows: Ints = platforms.samples(link.platform)
     others: Ints = platforms.samples(link.via)
@@ -198,7 +204,7 @@ def _compare(platforms: Platforms, betas: Floats, link: _Link) -> PlatformCompar
         rows, others = (np.array([side[0] for side in sides]) for sides in zip(*link.pairs, strict=True))
     else:
         ages = ages_of(dataset.samples, rows, others)
-        shift = between_groups(betas, rows, others, ages)
+        shift = between_groups(betas, depth, rows, others, ages)
     if shift is None:
         return None
     profiles = mean_profiles(dataset, rows, others, ages) if shift.found else None

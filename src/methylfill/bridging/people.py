@@ -7,10 +7,9 @@ from itertools import combinations
 
 import polars as pl
 
-from methylfill.formats.samples.traits import words
+from methylfill.formats.samples.traits import PERSON, words
 
 PAIR = re.compile(r"pair( ?id)?")
-PERSON = re.compile(r"(person|subject|individual|donor|patient|participant)( ?(id|no|number))?")
 SAME_DRAW_YEARS = 0.5
 MOST_SAMPLES = 200  # A label that more samples share names no person.
 

@@ -15,6 +15,7 @@ SIGNIFICANT = 0.002
 NEGLIGIBLE = 0.005  # In beta.
 # Where there are too few samples for so small a p-value: the squared difference, against what sampling explains.
 PLAIN_EXCESS = 4
+READ_SCATTERS = 3  # A squared difference within so many standard deviations of what reads explain counts as none.
 
 
 @dataclass(frozen=True)
@@ -34,22 +35,41 @@ def ages_of(samples: pl.DataFrame, rows: Ints, others: Ints) -> Doubles | None:
     return ages if within.std() > abs(ages[rows].mean() - ages[others].mean()) / 4 else None
 
 
-def _size(differences: Doubles, variances: Doubles) -> tuple[float, float]:
-    """The size of the true differences, and the excess of the observed ones over their sampling variance."""
-    excess = float(np.square(differences).sum() / max(variances.sum(), 1e-12))
-    return float(np.abs(differences).mean() * np.sqrt(max(0, 1 - 1 / max(excess, 1e-12)))), excess
+def _size(differences: Doubles, variances: Doubles, from_reads: Doubles | float) -> tuple[float, float]:
+    """The size of the true differences, and the excess of the observed ones over their sampling variance.
+
+    `variances` come from the choice of samples. Those from the reads are known, and leave only their own scatter.
+    """
+    total = max(np.square(differences).sum(), 1e-12)
+    beyond_reads, scatter = total - np.sum(from_reads), np.sqrt(2 * np.square(from_reads).sum())
+    from_samples = max(variances.sum(), 0)
+    real = beyond_reads - from_samples
+    size = np.abs(differences).mean() * np.sqrt(real / total) if real > READ_SCATTERS * scatter else 0
+    return float(size), float(beyond_reads / max(from_samples + scatter, 1e-12))
 
 
-def _verdict(differences: Doubles, variances: Doubles, statistics: Doubles, observed: float) -> Shift:
-    size, excess = _size(differences, variances)
-    p_value = (1 + np.count_nonzero(statistics >= observed * (1 - 1e-6))) / (1 + len(statistics))
-    extreme = observed >= statistics.max() * (1 - 1e-6)
+def _verdict(
+    differences: Doubles, variances: Doubles, statistics: Doubles, observed: float, from_reads: Doubles | float = 0
+) -> Shift:
+    size, excess = _size(differences, variances, from_reads)
+    tie = observed + 1e-6 * abs(observed) * np.array([-1, 1])
+    p_value = (1 + np.count_nonzero(statistics >= tie[0])) / (1 + len(statistics))
+    extreme = tie[1] >= statistics.max()
     found = size >= NEGLIGIBLE and (p_value <= SIGNIFICANT or (extreme and excess > PLAIN_EXCESS))
     return Shift(float(differences.mean()), size, float(p_value), bool(found))
 
 
-def between_groups(betas: Floats, rows: Ints, baseline: Ints, ages: Doubles | None) -> Shift | None:
-    """A permutation test of the sum over CpGs of the squared, standardised difference (Freedman and Lane 1983)."""
+def _read_variances(betas: Floats, depth: Floats) -> Doubles:
+    """Each cell's binomial variance, without bias. A single read shows none, so it takes that of the CpG's mean."""
+    level = np.where(depth > 1, betas, mean_of(betas)).clip(0, 1).astype(np.float64)
+    return np.where((depth > 0) & ~np.isnan(betas), level * (1 - level) / np.maximum(depth - 1, 1), 0)
+
+
+def between_groups(betas: Floats, depth: Floats, rows: Ints, baseline: Ints, ages: Doubles | None) -> Shift | None:
+    """A permutation test of the sum over CpGs of the squared, standardised difference (Freedman and Lane 1983).
+
+    `depth` is 0 for arrays. Read noise is taken out, or a few sequenced samples would stand out by it alone.
+    """
     rows, baseline = (each[:: 1 + (len(each) - 1) // MOST_SAMPLES] for each in (rows, baseline))
     parts = [betas[each] for each in (rows, baseline)]
     usable = np.logical_and(*(np.isnan(part).mean(axis=0) <= 0.5 for part in parts))
@@ -57,22 +77,30 @@ def between_groups(betas: Floats, rows: Ints, baseline: Ints, ages: Doubles | No
     if usable.sum() < FEWEST_CPGS or samples < 3:
         return None
     values = np.concatenate(parts)[:, usable]
+    noise = _read_variances(values, depth[np.concatenate([rows, baseline])][:, usable])
+    levels = mean_of(values).clip(0, 1)
     values = zeroed(values - mean_of(values))[0].astype(np.float64)
     contrast = np.repeat([1.0, 0.0], [len(rows), len(baseline)])
     contrast -= contrast.mean()
+    leverage = np.full(samples, 1 / samples)
     if ages is not None:
         age = ages[np.concatenate([rows, baseline])]
         age = (age - age.mean()) / (age.std() * np.sqrt(samples))
         values, contrast = values - np.outer(age, age @ values), contrast - age * (age @ contrast)
+        leverage += np.square(age)
     length = contrast @ contrast
     differences, squares = contrast @ values / length, np.square(values).sum(axis=0)
     freedom = samples - 2 - (ages is not None)
-    variances = (squares - length * np.square(differences)) / freedom / length
-    standardised = values / np.sqrt(squares + 1e-6)
-    kernel = standardised @ standardised.T
+    leverage += np.square(contrast) / length
+    variances = (squares - length * np.square(differences) - (1 - leverage) @ noise) / freedom / length
+    # A CpG's own spread would rise and fall with the very noise that is taken out, so with reads its level stands in.
+    spreads = levels * (1 - levels) + 0.1 if noise.any() else squares + 1e-6
+    standardised = values / np.sqrt(spreads)
+    kernel = standardised @ standardised.T - np.diag(noise @ (1 / spreads))
     shuffled = np.random.default_rng(0).permuted(np.tile(contrast, (PERMUTATIONS, 1)), axis=1)
     statistics = ((shuffled @ kernel) * shuffled).sum(axis=1)
-    return _verdict(differences, variances, statistics, float(contrast @ kernel @ contrast))
+    from_reads = np.square(contrast / length) @ noise
+    return _verdict(differences, variances, statistics, float(contrast @ kernel @ contrast), from_reads)
 
 
 def within_pairs(differences: Floats) -> Shift | None:

@@ -17,6 +17,6 @@ def read_result_table(path: Path, schema: pl.Schema, command: str, optional: Col
         raise MethylfillError(f"{path}: has no column {lacking[0]!r}. {remedy}")
     numbers = pl.col(name for name, dtype in schema.items() if dtype.is_numeric())
     try:
-        return table.select(schema.names()).with_columns(numbers.replace(["", "NA"], None)).cast(schema)  # type: ignore[arg-type]
+        return table.select(schema.names()).with_columns(numbers.replace(["", "NA"], None)).cast(schema)
     except pl.exceptions.InvalidOperationError as fault:
         raise MethylfillError(f"{path}: has text where a number should be. {remedy}") from fault

@@ -34,7 +34,9 @@ class ClockOptions(OptionGroup):
     min_measured: float = option(
         0.7, "A sample gets no score if less than this share of a clock's CpGs was measured.", minimum=0, maximum=1
     )
-    bmiq: bool = option(True, "Normalise with BMIQ for the clocks that were published with it: horvath2013 and knight.")
+    bmiq: bool = option(
+        True, "Normalise with BMIQ for the clocks that were published with it: horvath2013, knight and altumage."
+    )
     score_failed: bool = option(False, "Also score the arrays that quality control finds failed or flat.")
 
     def __post_init__(self) -> None:

@@ -24,6 +24,7 @@ class RowWriter:
         self._subjects, self._min_measured = subjects, min_measured
         self._numbers = np.arange(dataset.shape[0])
         self._no_probes = None
+        self._emptied = "left empty by --min-r2 or --max-error" if "min_r2" in dataset.record else "over --max-error"
         if not on_probes(dataset.cpgs).any():
             remedy = "give --genome"
             if dataset.record.get("genome"):
@@ -70,9 +71,9 @@ class RowWriter:
         columns |= {"published_error": entry.error, "tissue": self._subjects.tissue[rows].tolist()}
         # Polars takes milliseconds to spread a single value over a column.
         samples = len(self._numbers[rows])
-        whole = {name: columns.get(name) for name in ROW_SCHEMA}
+        given = {name: columns.get(name) for name in ROW_SCHEMA}
         whole = {
-            name: part if isinstance(part, list | np.ndarray) else [part] * samples for name, part in whole.items()
+            name: part if isinstance(part, list | np.ndarray) else [part] * samples for name, part in given.items()
         }
         return pl.DataFrame(
             [pl.Series(name, whole[name], dtype, nan_to_null=True) for name, dtype in ROW_SCHEMA.items()]
@@ -119,7 +120,7 @@ class RowWriter:
                 doubtful[sample] and f"only for {entry.tissue}",
                 step and isinstance(rescaling, str) and f"{step.name} left out: {rescaling}",
                 absent and f"{absent:,} not in the matrix",
-                over_limit[sample] and f"{over_limit[sample]:,} over --max-error",
+                over_limit[sample] and f"{over_limit[sample]:,} {self._emptied}",
                 sequenced and not entry.genomes and "from sequencing",
             ]
             remarks.append("; ".join(part for part in parts if isinstance(part, str)) or None)

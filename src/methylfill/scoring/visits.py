@@ -17,8 +17,7 @@ NUMBER, UNIT = re.compile(r"\d+(\.\d+)?"), re.compile(r"(?<![a-z])(y(ea)?r?|m(o|
 
 def read_visits(sheet: pl.DataFrame) -> pl.DataFrame | str | None:
     """sample_id, person, visit and its `order`; or why the visits have none. None if the sheet does not tell visits."""
-    # `pair` joins one sample on two platforms, and says nothing of visits.
-    person, visit, date = (_column(sheet.drop("pair", strict=False), name) for name in (PERSON, VISIT, DATE))
+    person, visit, date = (_column(sheet, name) for name in (PERSON, VISIT, DATE))
     if person is None or (visit is None and date is None):
         return None
     days = None if date is None else _days(date)

@@ -25,7 +25,7 @@ AGE_NAME = re.compile(rf"{_WHOSE}age( ?at ?(sampling|(sample )?collection|draw|b
 UNIT_NAME = re.compile(rf"{_WHOSE}age ?(units?|scale|uom|measure|in)|units? (of |for )?age")
 AGE = re.compile(rf"(?P<number>-?\d+([.,]\d*)?(e[+-]?\d+)?|[.,]\d+)\s*{_UNIT}?( old)?")
 NOT_STATED = r"(?i)^(|[-?.]+|#?n/?a|nan|null|unk|unknown|missing|not (available|known|recorded|reported))$"
-PERSON = re.compile(r"(person|subject|individual|donor|patient|participant)( ?(id|no|number))?|pair")
+PERSON = re.compile(r"(person|subject|individual|donor|patient|participant)( ?(id|no|number))?")
 DURATION = r"time|follow|duration|surviv|interval|exposure|treatment|gestation|since"
 OLDEST = 150
 # The likeliest first.

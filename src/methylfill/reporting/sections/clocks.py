@@ -52,7 +52,7 @@ def state_methods(subject: Subject, methods: Methods) -> None:
             its_clocks = rows["clock"].unique(maintain_order=True)
             if step != "none":
                 methods.sentences.append(f"As published, {listing(its_clocks, len(its_clocks))} used {step}.")
-            elif "horvath2013" in its_clocks or "knight" in its_clocks:
+            elif its_clocks.is_in(["horvath2013", "knight", "altumage"]).any():
                 methods.sentences.append("Where the table of scores says so, the published BMIQ step was left out.")
 
 

@@ -12,7 +12,7 @@ from methylfill.core.numerics import Doubles
 from methylfill.data.bundled import Name, bundled
 from methylfill.scoring.clock import Covariates, Preparation
 from methylfill.scoring.entry import Supplies
-from methylfill.scoring.preparations.bmiq import Bmiq
+from methylfill.scoring.preparations.bmiq import BMIQ
 from methylfill.scoring.preparations.quantiles import Quantiles
 from methylfill.scoring.preparations.z_scores import ZScores
 
@@ -33,7 +33,7 @@ LINKS: dict[str, Callable[[Doubles], Doubles]] = {
     "log2": np.exp2,
     "mammal": lambda predictor: np.exp(predictor) - 2,
 }
-PREPARATIONS: dict[str, Preparation] = {"z-scores": ZScores(), "quantiles": Quantiles(), "bmiq": Bmiq()}
+PREPARATIONS: dict[str, Preparation] = {"z-scores": ZScores(), "quantiles": Quantiles(), "bmiq": BMIQ}
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,9 @@ import polars as pl
 
 from methylfill.core.numerics import Doubles
 from methylfill.data.bundled import bundled
-from methylfill.scoring.clock import Covariates
+from methylfill.scoring.clock import Covariates, Preparation
 from methylfill.scoring.entry import Supplies
+from methylfill.scoring.preparations.bmiq import BMIQ
 
 # The constants of SELU (Klambauer et al. 2017).
 ALPHA, SCALE = 1.6732632423543772, 1.0507009873554805
@@ -20,8 +21,8 @@ class Network:
 
     cpgs: pl.Series
     layers: list[tuple[Doubles, Doubles]]  # Weights (inputs × units) and biases.
+    preparation: Preparation | None = None
     covariates = ()
-    preparation = None
 
     def predict(self, inputs: Doubles, covariates: Covariates) -> Doubles:
         return self._sums(inputs)[-1][:, 0]
@@ -50,4 +51,4 @@ def altumage(supplies: Supplies) -> Network:
         (units["weights"].explode().to_numpy().reshape(units.height, -1).T.astype(float), units["bias"].to_numpy())
         for units in bundled("altumage_units").partition_by("layer")
     ]
-    return Network(bundled("horvath_probes")["probe_id"], layers)
+    return Network(bundled("horvath_probes")["probe_id"], layers, BMIQ)

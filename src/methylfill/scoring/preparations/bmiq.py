@@ -51,6 +51,9 @@ class Bmiq:
         return NO_FIT if calibration is None else lambda betas: calibration.apply(offset + slope * betas.astype(float))
 
 
+BMIQ = Bmiq()  # Clocks that share this object share one fit per sample.
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration:
     low: Doubles  # The shapes of the sample's unmethylated class.
