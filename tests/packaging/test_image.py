@@ -43,7 +43,7 @@ def test_nothing_is_compiled_at_run_time():
     imports = "import methylfill.cli.main, methylfill.filling.fill, methylfill.reporting.page, sklearn.svm"
     trace = confined("python3", "-v", "-c", imports).stderr.splitlines()
     loaded = [line for line in trace if line.startswith("# code object from")]
-    assert any("methylfill/workflow" in line or "methylfill/__pycache__/workflow" in line for line in loaded)
+    assert any("methylfill/filling/" in line for line in loaded)
     assert [line for line in loaded if not line.endswith(".pyc'")] == []
 
 
