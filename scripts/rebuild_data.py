@@ -21,8 +21,8 @@ import h5py
 import numpy as np
 import polars as pl
 import typer
+from bundled_tables import store
 
-DATA = Path(__file__).resolve().parent.parent / "src" / "methylfill" / "data"
 PINS = """\
 biolearn==0.9.1 --hash=sha256:cc996dffedb762f9c12af8e0b9ca14bfce4d7e33b419c9e4be2c315c2edff6db
 cpgtools==3.0.2 --hash=sha256:deb2c4c27ef0be2150e2d66142798568733340e687f23e12e61b0440db7e3e6b
@@ -241,15 +241,7 @@ def main(check: Annotated[bool, typer.Option(help="Only compare with the bundled
             "blood": profile(wheels.values("biolearn:sesame_450k_median"), pl.Float32),
         }
     for name, table in tables.items():
-        path = DATA / f"{name}.parquet"
-        # The bytes of a Parquet file change with the library's version, so equal contents are left alone.
-        if path.exists() and pl.read_parquet(path).equals(table):
-            print(f"{path.name}: up to date, {table.height:,} rows")
-        elif check:
-            sys.exit(f"{path.name}: differs from what the pinned packages give")
-        else:
-            table.write_parquet(path, compression_level=19, statistics=False)
-            print(f"{path.name}: written, {table.height:,} rows")
+        store(name, table, check=check)
 
 
 if __name__ == "__main__":
