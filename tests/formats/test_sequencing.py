@@ -223,8 +223,18 @@ def test_lone_calls_are_placed_by_the_positions_at_hand(tmp_path, option):
     assert "unknown-strand" not in [notice["code"] for notice in dataset.record.get("notices", [])]
 
 
+def test_merged_calls_at_the_listed_cpgs_leave_no_doubt_of_their_strand(tmp_path):
+    cpgs = [100, 200, 300]
+    (tmp_path / "a.cov").write_text(rows(COV, [(pos, "+", 4, 2) for pos in cpgs]))
+    (tmp_path / "cpgs.tsv").write_text("probe_id\tchrom\tpos\n" + "".join(f"chr1:{at}\tchr1\t{at}\n" for at in cpgs))
+    dataset = load([tmp_path / "a.cov"], ReadOptions(), GenomeOptions(annotation=tmp_path / "cpgs.tsv"))
+    assert dataset.cpgs["probe_id"].to_list() == [f"chr1:{pos}" for pos in cpgs]
+    assert "unknown-strand" not in [notice["code"] for notice in dataset.record.get("notices", [])]
+
+
 def test_positions_that_the_calls_do_not_fit_move_none():
     listed, none = np.arange(100, 1100, 100, dtype=np.int32), np.empty(0, np.int32)
     from_zero = np.sort(np.concatenate([listed[:7] - 1, listed[3:]]))
     assert len(with_listed(none, listed, from_zero)) == 0
+    assert len(with_listed(none, listed, listed - 1)) == 0
     assert with_listed(none, listed, from_zero + 1).tolist() == listed.tolist()

@@ -68,12 +68,12 @@ def with_listed(known: Positions, listed: Positions, calls: Positions) -> Positi
     """The CpGs of stranded files, with those of an annotation if the calls fit it.
 
     They fit if they lie one base after its CpGs far more often than one base before, which they do not on another
-    build or when counted from 0.
+    build or when counted from 0. Calls whose strands were merged already fit if they lie at its CpGs, and not before.
     """
     listed = distinct(by_neighbours(listed, known)[0])  # It may list both strands.
     listed = listed[~_among(listed + 1, known)]
-    after, before = (np.count_nonzero(_among(listed + step, calls)) for step in (1, -1))
-    return distinct(known, listed) if after > 2 * before else known
+    before, at, after = (np.count_nonzero(_among(listed + step, calls)) for step in (-1, 0, 1))
+    return distinct(known, listed) if after > 2 * before or at > 10 * before else known
 
 
 def by_genome(calls: Positions, bases: Bases) -> tuple[Positions, int]:
