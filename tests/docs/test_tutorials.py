@@ -55,6 +55,7 @@ def test_two_visits_with_bridge_samples(follow):
     assert change["mean_change"].tolist() == pytest.approx([2, 2, 2], abs=0.5)
     assert ((change["lower"] < 2) & (change["upper"] > 2)).all()
     assert read("uncorrected/mean_change.tsv").loc["phenoage", "mean_change"] > 4
+    assert "That moves phenoage by +" in read("change/qc/warnings.tsv", "code").loc["platform-shift", "message"]
 
 
 def test_shallow_sequencing(follow, tmp_path):

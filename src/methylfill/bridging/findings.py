@@ -93,7 +93,8 @@ def _describe(shift: ShiftRecord) -> str:
     text = f"At {count(shift['shared_cpgs'], 'shared CpG')}, {shift['platform']} differs from {shift['baseline']} by "
     text += f"{shift['size']:.3f} in beta on average"
     text += f", in {count(shift['pairs'], 'pair')}" if shift["pairs"] else ", at equal ages" * shift["age_adjusted"]
-    moved = [f"{each['clock']} by {each['shift']:+.1f}" for each in shift["clocks"] if each["unit"] == "years"]
+    largest_first = sorted(shift["clocks"], key=lambda each: -abs(each["shift"]))
+    moved = [f"{each['clock']} by {each['shift']:+.1f}" for each in largest_first if each["unit"] == "years"]
     return text + (f". That moves {listing(moved[:CLOCKS_NAMED])} years." if moved else ".")
 
 
