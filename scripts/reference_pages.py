@@ -7,7 +7,6 @@ from typing import Any
 
 from methylfill import api
 from methylfill.core.options import flag
-from methylfill.core.parallel import THREADS_HELP
 from methylfill.stages.registry import STAGES
 from methylfill.stages.stage import Stage
 
@@ -47,19 +46,29 @@ def command(stage: Stage) -> Iterator[str]:
     yield from (f"### {stage.name}", stage.summary, f"```text\n{' '.join(words)}\n```")
     arguments = [(f"`{stage.inputs.metavar}`", stage.inputs.description)] if stage.inputs else []
     arguments += [(f"`{flag(each.option)}`", each.description) for each in stage.destinations]
+    arguments += [("`--list`", stage.listing.description)] if stage.listing else []
     yield table(("Argument", "Meaning"), arguments)
     if len(stage.outputs) > 1:
         yield table(("Output", "Holds"), ((f"`{output.file}`", output.description) for output in stage.outputs))
     if links := [f"[{title}]({anchor(title)})" for title in sections(stage)]:
         yield f"Options: {'; '.join(links)}."
-    if stage.defaults:
-        yield "Here " + ", ".join(f"`{flag(name)}` is `{value}`" for name, value in stage.defaults.items()) + "."
+    for name, value in stage.defaults.items():
+        if name not in stage.unused:
+            yield f"In this command, the default of `{flag(name)}` is `{value}`."
 
 
 def command_line() -> Iterator[str]:
     yield "# Command line reference"
-    yield "`methylfill COMMAND --help` lists just the options that a command uses."
-    yield f"Every command takes `--threads`. {THREADS_HELP}"
+    yield (
+        "Most studies need only [`run`](#run), and the other commands do one part of its work each. Each command below "
+        "links to its groups of [options](#options). It may not use every option of a group, and "
+        "`methylfill COMMAND --help` lists just those that it does. Every command takes `--threads N`, which limits "
+        "the processor cores that it uses."
+    )
+    yield (
+        "`methylfill methods` lists the [methods of filling](methods.md), `methylfill --version` shows the version, "
+        "and `methylfill --r-helper` prints the function that [opens a result in R](r.md#opening-a-result-in-r)."
+    )
     yield "## Commands"
     options: dict[str, dict[str, Field[Any]]] = {}
     for stage in STAGES.values():

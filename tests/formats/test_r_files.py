@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from idats import write_pair
-from support import ROOT, shared
+from support import methylfill, shared
 
 from methylfill.annotation.manifests import find_manifests
 from methylfill.annotation.options import GenomeOptions
@@ -64,7 +64,7 @@ saveRDS(SummarizedExperiment(list(a = betas, b = betas)), "assays.rds")
 saveRDS(SummarizedExperiment(list(Matrix::Matrix(betas, sparse = TRUE))), "sparse.rds")
 saveRDS(pheno, "pheno.rds")
 
-source(commandArgs(TRUE)[1]); result <- read_methylfill("run")
+source("read_methylfill.R"); result <- read_methylfill("run")
 stopifnot(
   identical(assay(result, "betas"), replace(betas, c(2, 6), c(0.375, NA))),
   identical(as.vector(assay(result, "source")), c(0L, 1L, 0L, 0L, 0L, 5L)),
@@ -88,7 +88,8 @@ def saved(tmp_path_factory):
     )
     write(result, folder / "run" / "betas.h5ad")
     (folder / "save.R").write_text(SAVE)
-    command = ["env", "LC_ALL=C.UTF-8", "Rscript", "save.R", ROOT / "R" / "read_methylfill.R"]
+    (folder / "read_methylfill.R").write_text(methylfill("--r-helper").stdout)
+    command = ["env", "LC_ALL=C.UTF-8", "Rscript", "save.R"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return folder

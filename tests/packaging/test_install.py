@@ -40,5 +40,7 @@ def test_run_works_offline_once_installed(source, tmp_path):
     scores = pl.read_csv(tmp_path / "out/clocks.tsv", separator="\t", null_values="NA", infer_schema_length=None)
     assert scores.filter(clock="horvath2013")["score"].count() == filled.n_obs
     assert "<img" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    helper = subprocess.check_output(["methylfill", "--r-helper"], cwd=tmp_path, env=environment, text=True)
+    assert "read_methylfill <- function" in helper
     for script in ROOT.glob("bin/*.py"):
         assert os.access(programs / script.name, os.X_OK)

@@ -30,9 +30,23 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _show_r_helper(asked: bool) -> None:
+    if asked:
+        from methylfill.data.bundled import r_helper
+
+        typer.echo(r_helper(), nl=False)
+        raise typer.Exit
+
+
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+    r_helper: Annotated[
+        bool,
+        typer.Option(
+            "--r-helper", callback=_show_r_helper, is_eager=True, help="Print an R function that opens a result."
+        ),
     ] = False,
 ) -> None:
     """Fill missing DNA-methylation values, with error bars, and score epigenetic clocks."""

@@ -1,4 +1,4 @@
-"""The tables that scripts/rebuild_data.py and scripts/rebuild_atlas.py make."""
+"""The tables that scripts/rebuild_data.py and scripts/rebuild_atlas.py make, and the helper for R."""
 
 import hashlib
 from functools import cache
@@ -42,6 +42,10 @@ def bundled(name: Name, columns: list[str] | None = None) -> pl.DataFrame:
     if name == "blood":
         return _blood().select(columns or pl.all())
     return pl.read_parquet(bundled_path(name), columns=columns, glob=False)
+
+
+def r_helper() -> str:
+    return Path(__file__).with_name("read_methylfill.R").read_text(encoding="utf-8")
 
 
 @cache
