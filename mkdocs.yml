@@ -17,39 +17,48 @@ nav:
       - tutorials/two-visits.md
       - tutorials/shallow-sequencing.md
   - Your data:
-      - inputs.md
       - idats.md
-      - calls.md
+      - inputs.md
       - r.md
+      - calls.md
       - annotation.md
       - qc.md
   - Your results:
       - output.md
       - clocks.md
-      - clock-list.md
-      - cells.md
       - study.md
+      - cells.md
       - associate.md
       - platforms.md
       - batches.md
   - Filling:
-      - boost.md
       - reference.md
       - sequencing.md
       - methods.md
       - evaluate.md
-      - simulate.md
   - Ways to run it:
-      - usage.md
       - galaxy.md
       - python.md
+      - usage.md
       - administrators.md
   - Look it up:
+      - glossary.md
+      - clock-list.md
       - cli.md
       - api.md
-      - glossary.md
+      - simulate.md
+  - How well it works:
       - accuracy.md
+      - validation.md
       - performance.md
+  - How it works:
+      - boost.md
+      - details/methods.md
+      - details/clocks.md
+      - details/studies.md
+      - details/qc.md
+      - details/files.md
   - For developers:
       - architecture.md
       - development.md
+      - modules.md
