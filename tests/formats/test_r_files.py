@@ -63,6 +63,9 @@ saveRDS(unname(betas), "unnamed.rds"); saveRDS(betas * 100, "percent.rds"); save
 saveRDS(SummarizedExperiment(list(a = betas, b = betas)), "assays.rds")
 saveRDS(SummarizedExperiment(list(Matrix::Matrix(betas, sparse = TRUE))), "sparse.rds")
 saveRDS(pheno, "pheno.rds")
+slides <- suppressWarnings(data.table::fread(text = "Sample_Name,Sentrix_ID\n1,203219640001\n2,NA"))
+stopifnot(inherits(slides$Sentrix_ID, "integer64"))
+slides$Sample_Name <- names; save(betas, slides, file = "slides.RData")
 
 source("read_methylfill.R"); result <- read_methylfill("run")
 stopifnot(
@@ -114,6 +117,10 @@ def test_containers_bring_their_sample_tables_and_run_nothing(read, saved, name,
     assert_is_the_matrix(dataset)
     assert dataset.samples.select("age", "sex", "smoker").rows() == [(40, "M", "true"), (41, "F", None)]
     assert not (saved / "ran").exists()
+
+
+def test_a_slides_barcode_from_fread_keeps_its_digits(read, saved):
+    assert read(saved / "slides.RData").samples["Sentrix_ID"].to_list() == [203219640001, None]
 
 
 def test_long_vectors_wait_on_disk(read, saved, monkeypatch):

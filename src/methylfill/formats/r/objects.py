@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
 from rdata.parser import RObjectType
 
@@ -12,7 +13,7 @@ from methylfill.core.limits import check_size
 from methylfill.formats.r.parser import Numbers, NumbersAsText
 
 NULL_SLOT = b"\x01NULL\x01"  # The symbol that stands for NULL in an S4 slot.
-EXACT_INTEGERS = 1 << 53
+EXACT_INTEGERS, NA_INTEGER64 = 1 << 53, -(1 << 63)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,9 @@ class RValue:
         stored = self.parsed.value
         if self.is_text and not isinstance(stored, NumbersAsText):
             return pl.Series(stored[:rows], dtype=pl.String)
+        if "integer64" in self.classes:  # As data.table reads a slide's barcode: integers in the bits of doubles.
+            bits = stored.between(0, min(len(self), rows or len(self))).view(np.int64)
+            return pl.Series(bits).replace(NA_INTEGER64, None)
         series = pl.Series((stored.numbers if self.is_text else stored).read(0, rows), nan_to_null=True)
         if levels := self.attribute("levels"):
             return levels.series().gather(series.cast(pl.Int64) - 1)
