@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from idats import idat_bytes, invent_manifest, invent_scan, write_pair
 from support import shared
 
+import methylfill
 from methylfill.annotation.annotate import annotate
 from methylfill.annotation.manifests import find_manifests
 from methylfill.annotation.options import GenomeOptions
@@ -233,3 +234,15 @@ def test_qc_has_the_arrays_measures_and_finds_a_wrong_sex(save, tmp_path, sheet)
     assert samples.select("sex_inferred", "sex_mismatch").rows() == [("M", False), ("F", True)]
     assert samples["mean_intensity"][0] == pytest.approx((MALE[1].sum() + MALE[2].sum()) / 4000, rel=0.05)
     assert samples["detection_rate"][0] == 1
+
+
+def test_the_methods_paragraph_states_how_raw_data_became_betas(save, tmp_path):
+    write_pair(tmp_path / "idats", "man", *MALE)
+    write_pair(tmp_path / "idats", "woman", *FEMALE)
+    chrom, pos = MANIFEST.select("chrom", "pos").row(0)
+    calls = save(f"{chrom}\t{pos}\t{pos}\t50\t4\t4\n", "reads.cov")
+    options = {"annotation": save(MANIFEST.write_csv(), "manifest.csv"), "genome": "hg38", "offline": True}
+    methylfill.read([tmp_path / "idats", calls], detection_p=0.02, min_depth=7, output=tmp_path / "a.h5ad", **options)
+    page = methylfill.report(tmp_path / "a.h5ad", offline=True).html
+    for words in ("intensities of 2 arrays", "p-value above 0.02", "gky691", "gkt090", "at least 7 reads"):
+        assert words in page

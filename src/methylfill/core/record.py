@@ -27,6 +27,13 @@ class InputRecord(TypedDict):
     samples: NotRequired[int]
 
 
+class PreprocessingRecord(TypedDict):
+    """The raw intensities of one platform."""
+
+    arrays: int
+    detection_p: float
+
+
 class PlatformRecord(TypedDict):
     """One input's platform."""
 
@@ -184,6 +191,7 @@ BRIDGE_CODES = ("platform-shift", "pair-mismatch", "duplicate-samples", "pairs-l
 
 class Record(TypedDict, total=False):
     inputs: list[InputRecord]
+    preprocessing: list[PreprocessingRecord]
     min_depth: int
     denoised: DenoisingRecord
     platforms: list[PlatformRecord]

@@ -15,6 +15,14 @@ WHERE = {
     "unshared": "at CpGs that no sample measured",
 }
 READ_PRIOR = "an empirical Bayes prior learnt from the reads at neighbouring CpGs and in any other samples"
+SESAME = (
+    "Zhou W et al. (2018). SeSAMe: reducing artifactual detection of DNA methylation by Infinium BeadChips in genomic "
+    "deletions. Nucleic Acids Research. doi:10.1093/nar/gky691"
+)
+NOOB = (
+    "Triche TJ et al. (2013). Low-level processing of Illumina Infinium DNA Methylation BeadArrays. "
+    "Nucleic Acids Research. doi:10.1093/nar/gkt090"
+)
 
 
 @dataclass
@@ -42,6 +50,7 @@ def describe_methods(quality: Quality) -> Methods:
         + f" were processed with methylfill {__version__}."
     )
     _filters(dataset, methods)
+    _raw_data(dataset, methods)
     explained: set[str] = set()
     for filling in fillings(dataset):
         _filling(quality, filling, methods, explain=filling.method not in explained)
@@ -60,6 +69,20 @@ def describe_methods(quality: Quality) -> Methods:
     if empty := [f"{cells:,} ({why})" for why, cells in left_empty(dataset).items()]:
         methods.sentences.append(f"Cells left empty: {listing(empty)}.")
     return methods
+
+
+def _raw_data(dataset: Dataset, methods: Methods) -> None:
+    if steps := dataset.record.get("preprocessing"):
+        limits = " or ".join(sorted({f"{step['detection_p']:g}" for step in steps}))
+        methods.sentences.append(
+            f"The raw intensities of {count(sum(step['arrays'] for step in steps), 'array')} were preprocessed as in "
+            f"SeSAMe{methods.cite(SESAME)}, without its design mask: by channel inference, dye-bias correction and "
+            f"noob{methods.cite(NOOB)}. Values with a pOOBAH detection p-value above {limits} were set to missing."
+        )
+    if depth := dataset.record.get("min_depth"):
+        methods.sentences.append(
+            f"A sequenced CpG counted as measured if it had at least {count(depth, 'read')} on both strands together."
+        )
 
 
 def _filters(dataset: Dataset, methods: Methods) -> None:

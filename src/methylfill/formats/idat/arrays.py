@@ -87,4 +87,5 @@ def preprocess_arrays(arrays: Sequence[Array], options: ReadOptions) -> Dataset:
         f"detection (p > {limit:g}): now missing."
     )
     dataset = Dataset(betas, samples, probes.select("probe_id"))
+    dataset = dataset.with_record(preprocessing=[{"arrays": len(arrays), "detection_p": limit}])
     return dataset.with_notice(f"preprocessed:{manifest.name}", message, "info")
