@@ -84,9 +84,9 @@ def test_the_papers_protocols_hide_what_they_say(complete):
     assert (rows["rmse_sem"] > 0).all()
 
 
-def test_a_platform_is_imitated_from_a_list_with_no_header(complete, tmp_path):
-    kept = complete.cpgs["probe_id"].head(2000) + "_TC21"
-    (tmp_path / "kept.txt").write_text("\n".join(kept))
+@pytest.mark.parametrize(("header", "row"), [("", "{}_TC21\n"), ("chr,pos,IlmnID\n", "chr1,1,{}\n")])
+def test_a_platform_is_imitated_from_a_bare_list_or_a_table(complete, tmp_path, header, row):
+    (tmp_path / "kept.txt").write_text(header + "".join(map(row.format, complete.cpgs["probe_id"].head(2000))))
     rows = run(complete, protocols="platform", keep_cpgs=tmp_path / "kept.txt", methods="osmi").ranking
     assert rows.filter(method="osmi").select("kind", "cells").rows() == [("block", 500 * 6), ("unshared", 500 * 12)]
 

@@ -38,7 +38,7 @@ def read_target(options: GenomeOptions) -> Dataset:
     """The wanted CpGs, as a dataset with no samples."""
     assert options.target
     name, platform = identify(options.target)["name"], platform_named(options.target)
-    ids = _platform_ids(platform, options) if platform else _listed_ids(Path(options.target))
+    ids = _platform_ids(platform, options) if platform else _target_ids(Path(options.target))
     cpgs = ids.filter(~ids.str.contains(NOT_METHYLATION)).to_frame("probe_id")
     samples = pl.DataFrame(schema={"sample_id": pl.String})
     record = Record(inputs=[{"file": f"--target {name}"}])
@@ -77,7 +77,7 @@ def _platform_ids(platform: Platform, options: GenomeOptions) -> pl.Series:
     )
 
 
-def _listed_ids(path: Path) -> pl.Series:
+def listed_ids(path: Path) -> pl.Series:
     """A bare list, or the ids of a matrix, a manifest or any other table."""
     lines = first_lines(unwrap(InputFile(path)))
     first = next((line for line in lines if not re.match(NO_DATA, line)), "")
@@ -87,7 +87,11 @@ def _listed_ids(path: Path) -> pl.Series:
         table = read_columns(path)
         candidates = [table[name] for name in (columns.find(table).get("probe_id"), *table.columns[:2]) if name]
         ids = max(candidates, key=lambda column: column.cast(pl.String).str.contains(CPG).sum()).cast(pl.String)
-    ids = ids.drop_nulls()
+    return ids.drop_nulls()
+
+
+def _target_ids(path: Path) -> pl.Series:
+    ids = listed_ids(path)
     other = ids.filter(~ids.str.contains(CPG) & ~ids.str.contains(NOT_METHYLATION))
     if len(other) or ids.is_empty():
         what = f"{other[0][:60]!r} is no CpG" if len(other) else "it lists no CpG"

@@ -8,7 +8,7 @@ from methylfill.evaluation.options import EvaluateOptions
 from methylfill.evaluation.results import Evaluation
 from methylfill.evaluation.run import evaluate
 from methylfill.filling.options import FillOptions
-from methylfill.formats.small_tables import read_table
+from methylfill.merging.target import listed_ids
 from methylfill.stages.filling import OFFLINE, load_reference
 
 
@@ -18,7 +18,7 @@ def evaluate_methods(
     """`evaluate`, with the files that the options name."""
     kept_cpgs = None
     if options.keep_cpgs:
-        listed = read_table(options.keep_cpgs).to_series()
-        # A plain list has no header, so its first id is read as one.
-        kept_cpgs = pl.concat([listed, pl.Series([listed.name])]).drop_nulls()
+        listed = listed_ids(options.keep_cpgs)
+        # In a plain list of the user's own ids, the first is read as a header.
+        kept_cpgs = pl.concat([listed, pl.Series([listed.name])])
     return evaluate(dataset, options, filling, load_reference(filling.reference, genome), kept_cpgs)
