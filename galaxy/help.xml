@@ -32,8 +32,8 @@ it was measured or filled, and gives the standard error of each filled value. Me
 **methylfill export** turns it into a table.
     ]]></token>
     <token name="@HELP_REPORT@"><![CDATA[
-If the report looks like source code or unformatted text, this server does not display HTML from this tool: download it and open it in
-your browser. *Summary and warnings* has the main points too.
+If the report looks like source code or unformatted text, this server does not display HTML from this tool. Download the
+report, unzip it, and open the page in your browser. *Summary and warnings* has the main points too.
     ]]></token>
 
     <token name="@ANNOTATE_HELP@"><![CDATA[
@@ -211,8 +211,8 @@ summary names the method that ran, so that you cite the right one.
 
 **Results**
 
-- *Report*: start here. It shows what was missing, how well it could be filled, and the clock scores.
-- *Summary and warnings*: read the warnings before you use the results.
+- *Summary and warnings*: start here, and read the warnings before you use the results.
+- *Report*: what was missing, how well it could be filled, and the clock scores.
 - *Clock scores*: a row for each sample and clock. ``lower`` and ``upper`` show how far the filled CpGs could move the score.
 - *Age acceleration and accuracy*: the scores against the ages in your sample sheet, if it has them.
 - *Tests of CpGs*, if you name a trait. Use these, and never test the filled table yourself: that finds false hits.

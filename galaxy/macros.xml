@@ -70,8 +70,9 @@
     </xml>
 
     <xml name="data">
-        <param name="inputs" type="data" format="@MATRIX_FORMATS@" multiple="true" label="Methylation data" help="The matrix from an earlier methylfill tool, matrices of beta values, or a collection of IDATs or of files with one sample each. They are merged.">
-            <!-- Galaxy preselects the newest text of any kind. A tool that writes no matrix leaves a result there. -->
+        <!-- In a required field Galaxy preselects the newest text of any kind: a sample sheet, a report or a table of results.
+             No datatype and no filter that its lint allows tells those from data. So the field is optional, and `min` asks for a choice. -->
+        <param name="inputs" type="data" format="@MATRIX_FORMATS@" multiple="true" optional="true" min="1" label="Methylation data" help="Choose your beta values, or the Filled matrix of an earlier tool. Several datasets are merged. For a collection, such as IDATs, press the folder button first.">
             <validator type="expression" message="Choose the Filled matrix or your own data. A report or a table of results holds no methylation values.">not (value.ext in ('html', 'tsv') and '(methylfill' in value.name)</validator>
         </param>
     </xml>

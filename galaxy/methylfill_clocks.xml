@@ -17,7 +17,6 @@
         <expand macro="clocks_form"/>
     </inputs>
     <outputs>
-        <data name="scores" format="tsv" from_work_dir="results/clocks.tsv" label="Clock scores (${tool.name} on ${on_string})"/>
         <collection name="ages" type="list" label="Age acceleration and accuracy (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;age_.+)\.tsv$" directory="results" format="tsv"/>
             <discover_datasets pattern="(?P&lt;designation&gt;age_.+)\.tsv\.gz$" directory="results" format="tabular.gz"/>
@@ -31,6 +30,7 @@
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv\.gz$" directory="further" format="tabular.gz"/>
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.npz$" directory="further" format="npz"/>
         </collection>
+        <data name="scores" format="tsv" from_work_dir="results/clocks.tsv" label="Clock scores (${tool.name} on ${on_string})"/>
         <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>

@@ -17,8 +17,8 @@
         <expand macro="import_form"/>
     </inputs>
     <outputs>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
         <data name="matrix" format="h5ad" from_work_dir="results/imported.h5ad" label="Imported matrix (${tool.name} on ${on_string})"/>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="import_tests"/>

@@ -17,11 +17,11 @@
         <expand macro="osmi_form"/>
     </inputs>
     <outputs>
+        <data name="matrix" format="h5ad" from_work_dir="results/betas.h5ad" label="All gaps filled (${tool.name} on ${on_string})"/>
         <data name="networks" format="npz" from_work_dir="model.npz" label="Trained networks (${tool.name} on ${on_string})">
             <filter>method_choice.get('save_model')</filter>
         </data>
         <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
-        <data name="matrix" format="h5ad" from_work_dir="results/betas.h5ad" label="All gaps filled (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="osmi_tests"/>

@@ -17,8 +17,8 @@
         <expand macro="reference_build_form"/>
     </inputs>
     <outputs>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
         <data name="matrix" format="h5ad" from_work_dir="results/panel.h5ad" label="Reference panel (${tool.name} on ${on_string})"/>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="reference_build_tests"/>

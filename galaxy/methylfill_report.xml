@@ -17,8 +17,8 @@
         <expand macro="report_form"/>
     </inputs>
     <outputs>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
         <data name="report" format="html" from_work_dir="results/report.html" label="Report (${tool.name} on ${on_string})"/>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="report_tests"/>

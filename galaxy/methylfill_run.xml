@@ -22,10 +22,13 @@
         <expand macro="run_form"/>
     </inputs>
     <outputs>
+        <data name="matrix" format="h5ad" from_work_dir="results/betas.h5ad" label="Filled matrix (${tool.name} on ${on_string})"/>
+        <data name="table" format="tabular.gz" from_work_dir="results/betas.tsv.gz" label="Filled table (${tool.name} on ${on_string})">
+            <filter>writing['tsv']</filter>
+        </data>
         <data name="cpg_tests" format="tsv" from_work_dir="results/cpg_tests.tsv" label="Tests of CpGs (${tool.name} on ${on_string})">
             <filter>trait</filter>
         </data>
-        <data name="scores" format="tsv" from_work_dir="results/clocks.tsv" label="Clock scores (${tool.name} on ${on_string})"/>
         <collection name="ages" type="list" label="Age acceleration and accuracy (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;age_.+)\.tsv$" directory="results" format="tsv"/>
             <discover_datasets pattern="(?P&lt;designation&gt;age_.+)\.tsv\.gz$" directory="results" format="tabular.gz"/>
@@ -43,12 +46,9 @@
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.tsv\.gz$" directory="further" format="tabular.gz"/>
             <discover_datasets pattern="(?P&lt;designation&gt;.+)\.npz$" directory="further" format="npz"/>
         </collection>
-        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
+        <data name="scores" format="tsv" from_work_dir="results/clocks.tsv" label="Clock scores (${tool.name} on ${on_string})"/>
         <data name="report" format="html" from_work_dir="results/report.html" label="Report (${tool.name} on ${on_string})"/>
-        <data name="table" format="tabular.gz" from_work_dir="results/betas.tsv.gz" label="Filled table (${tool.name} on ${on_string})">
-            <filter>writing['tsv']</filter>
-        </data>
-        <data name="matrix" format="h5ad" from_work_dir="results/betas.h5ad" label="Filled matrix (${tool.name} on ${on_string})"/>
+        <data name="summary" format="tsv" from_work_dir="summary.tsv" label="Summary and warnings (${tool.name} on ${on_string})"/>
     </outputs>
     <tests>
         <expand macro="run_tests"/>

@@ -14,12 +14,12 @@
         #end if
     </token>
     <xml name="annotation_dir">
-        <param argument="--annotation-dir" type="select" label="CpG positions on this server" help="Positions let a CpG's neighbours help to fill it. If only 'None' is offered, ask your administrator, or give a table below.">
+        <param argument="--annotation-dir" type="select" label="CpG positions on this server" help="Positions let a CpG's neighbours help to fill it. If only 'none' is offered, ask your administrator, or give a table below.">
             <options from_data_table="methylfill_annotation">
                 <column name="value" index="0"/>
                 <column name="name" index="1"/>
                 <column name="path" index="2"/>
-                <filter type="add_value" name="None" value="none"/>
+                <filter type="add_value" name="none" value="none"/>
             </options>
         </param>
     </xml>
@@ -63,13 +63,13 @@
             <when value="mm285"/>
             <when value="mammal40"/>
             <when value="file">
-                <param name="target_file" type="data" format="@TABLE_FORMATS@" label="List of CpGs" help="Probe ids or chr:pos, one on each line."/>
+                <param name="target_file" type="data" format="@TABLE_FORMATS@" multiple="true" optional="true" min="1" max="1" label="List of CpGs" help="Probe ids or chr:pos, one on each line."/>
             </when>
         </conditional>
     </xml>
     <token name="@TARGET_LINKS@">
         #if $target_choice.target == 'file'
-            $link($target_choice.target_file, 'target')
+            $link($target_choice.target_file[0], 'target')
         #end if
     </token>
     <token name="@TARGET_ARGUMENTS@">
@@ -77,7 +77,7 @@
             --target '$target_choice.target'
         #end if
         #if $target_choice.target == 'file'
-            --target 'target.${target_choice.target_file.ext}'
+            --target 'target.${target_choice.target_file[0].ext}'
         #end if
     </token>
     <xml name="ignore_strand">
@@ -412,13 +412,13 @@
             <when value="blood"/>
             <when value="none"/>
             <when value="file">
-                <param name="reference_file" type="data" format="@MATRIX_FORMATS@" label="Reference panel or matrix" help="From 'methylfill reference build', or any matrix of the same tissue. It joins the atlas."/>
+                <param name="reference_file" type="data" format="@MATRIX_FORMATS@" multiple="true" optional="true" min="1" max="1" label="Reference panel or matrix" help="From 'methylfill reference build', or any matrix of the same tissue. It joins the atlas."/>
             </when>
         </conditional>
     </xml>
     <token name="@REFERENCE_LINKS@">
         #if $reference_choice.reference == 'file'
-            $link($reference_choice.reference_file, 'reference')
+            $link($reference_choice.reference_file[0], 'reference')
         #end if
     </token>
     <token name="@REFERENCE_ARGUMENTS@">
@@ -426,7 +426,7 @@
             --reference '$reference_choice.reference'
         #end if
         #if $reference_choice.reference == 'file'
-            --reference 'reference.${reference_choice.reference_file.ext}'
+            --reference 'reference.${reference_choice.reference_file[0].ext}'
         #end if
     </token>
     <xml name="clocks">
@@ -853,7 +853,7 @@
             <when value="blood12"/>
             <when value="none"/>
             <when value="file">
-                <param name="cell_reference_file" type="data" format="@MATRIX_FORMATS@" label="Reference of cell types" help="A row for each marker CpG, and a column of beta values for each cell type."/>
+                <param name="cell_reference_file" type="data" format="@MATRIX_FORMATS@" multiple="true" optional="true" min="1" max="1" label="Reference of cell types" help="A row for each marker CpG, and a column of beta values for each cell type."/>
             </when>
         </conditional>
     </xml>
@@ -864,7 +864,7 @@
     </xml>
     <token name="@CELL_TYPES_LINKS@">
         #if $cell_types.cell_reference_choice.cell_reference == 'file'
-            $link($cell_types.cell_reference_choice.cell_reference_file, 'cell_reference')
+            $link($cell_types.cell_reference_choice.cell_reference_file[0], 'cell_reference')
         #end if
     </token>
     <token name="@CELL_TYPES_ARGUMENTS@">
@@ -872,7 +872,7 @@
             --cell-reference '$cell_types.cell_reference_choice.cell_reference'
         #end if
         #if $cell_types.cell_reference_choice.cell_reference == 'file'
-            --cell-reference 'cell_reference.${cell_types.cell_reference_choice.cell_reference_file.ext}'
+            --cell-reference 'cell_reference.${cell_types.cell_reference_choice.cell_reference_file[0].ext}'
         #end if
     </token>
     <xml name="scale">
@@ -1435,7 +1435,7 @@
     </xml>
     <token name="@FILLING_LINKS@">
         #if $filling.reference_choice.reference == 'file'
-            $link($filling.reference_choice.reference_file, 'reference')
+            $link($filling.reference_choice.reference_file[0], 'reference')
         #end if
     </token>
     <token name="@FILLING_ARGUMENTS_2@">
@@ -1505,7 +1505,7 @@
             --reference '$filling.reference_choice.reference'
         #end if
         #if $filling.reference_choice.reference == 'file'
-            --reference 'reference.${filling.reference_choice.reference_file.ext}'
+            --reference 'reference.${filling.reference_choice.reference_file[0].ext}'
         #end if
         #if str($filling.max_error)
             --max-error '$filling.max_error'
@@ -1526,7 +1526,7 @@
             $link($positions.islands, 'islands')
         #end if
         #if $positions.target_choice.target == 'file'
-            $link($positions.target_choice.target_file, 'target')
+            $link($positions.target_choice.target_file[0], 'target')
         #end if
     </token>
     <token name="@POSITIONS_ARGUMENTS_2@">
@@ -1540,7 +1540,7 @@
             --target '$positions.target_choice.target'
         #end if
         #if $positions.target_choice.target == 'file'
-            --target 'target.${positions.target_choice.target_file.ext}'
+            --target 'target.${positions.target_choice.target_file[0].ext}'
         #end if
         $positions.probes_only
     </token>
@@ -1725,7 +1725,7 @@
     </token>
     <token name="@CELL_REFERENCE_LINKS@">
         #if $cell_reference_choice.cell_reference == 'file'
-            $link($cell_reference_choice.cell_reference_file, 'cell_reference')
+            $link($cell_reference_choice.cell_reference_file[0], 'cell_reference')
         #end if
     </token>
     <token name="@CELL_REFERENCE_ARGUMENTS@">
@@ -1733,39 +1733,8 @@
             --cell-reference '$cell_reference_choice.cell_reference'
         #end if
         #if $cell_reference_choice.cell_reference == 'file'
-            --cell-reference 'cell_reference.${cell_reference_choice.cell_reference_file.ext}'
+            --cell-reference 'cell_reference.${cell_reference_choice.cell_reference_file[0].ext}'
         #end if
-    </token>
-    <xml name="islandsoptional_options">
-        <section name="islandsoptional_options" title="Annotation">
-            <expand macro="islands"/>
-            <expand macro="genome"/>
-            <expand macro="target"/>
-            <expand macro="probes_only"/>
-        </section>
-    </xml>
-    <token name="@ISLANDSOPTIONAL_OPTIONS_LINKS@">
-        #if $islandsoptional_options.islands
-            $link($islandsoptional_options.islands, 'islands')
-        #end if
-        #if $islandsoptional_options.target_choice.target == 'file'
-            $link($islandsoptional_options.target_choice.target_file, 'target')
-        #end if
-    </token>
-    <token name="@ISLANDSOPTIONAL_OPTIONS_ARGUMENTS@">
-        #if $islandsoptional_options.islands
-            --islands 'islands.${islandsoptional_options.islands.ext}'
-        #end if
-        #if str($islandsoptional_options.genome)
-            --genome '$islandsoptional_options.genome'
-        #end if
-        #if str($islandsoptional_options.target_choice.target) in ['27k', '450k', 'epicv1', 'epicv2', 'msa', 'mm285', 'mammal40']
-            --target '$islandsoptional_options.target_choice.target'
-        #end if
-        #if $islandsoptional_options.target_choice.target == 'file'
-            --target 'target.${islandsoptional_options.target_choice.target_file.ext}'
-        #end if
-        $islandsoptional_options.probes_only
     </token>
     <xml name="cells_form">
         <expand macro="cell_reference"/>
@@ -1775,20 +1744,20 @@
         <expand macro="batches"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
-        <expand macro="islandsoptional_options"/>
+        <expand macro="positions_2"/>
     </xml>
     <token name="@CELLS_FORM_LINKS@">
         @CELL_REFERENCE_LINKS@
         @SAMPLES_LINKS@
         @ANNOTATION_LINKS@
         @READING_LINKS@
-        @ISLANDSOPTIONAL_OPTIONS_LINKS@
+        @POSITIONS_LINKS_2@
     </token>
     <token name="@CELLS_FORM_ARGUMENTS@">
         @BATCHES_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
-        @ISLANDSOPTIONAL_OPTIONS_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
         @CELL_REFERENCE_ARGUMENTS@
         @SAMPLES_ARGUMENTS@
         @ANNOTATION_DIR_ARGUMENTS@
@@ -2027,7 +1996,7 @@
         <expand macro="bridging"/>
         <expand macro="filters"/>
         <expand macro="reading"/>
-        <expand macro="islandsoptional_options"/>
+        <expand macro="positions_2"/>
     </xml>
     <token name="@CLOCKS_FORM_LINKS@">
         @SAMPLES_LINKS@
@@ -2038,7 +2007,7 @@
         @FILLING_LINKS_2@
         @BRIDGING_LINKS@
         @READING_LINKS@
-        @ISLANDSOPTIONAL_OPTIONS_LINKS@
+        @POSITIONS_LINKS_2@
     </token>
     <token name="@CLOCKS_FORM_ARGUMENTS@">
         @SCORING_ARGUMENTS_2@
@@ -2048,7 +2017,7 @@
         @BRIDGING_ARGUMENTS@
         @FILTERS_ARGUMENTS@
         @READING_ARGUMENTS@
-        @ISLANDSOPTIONAL_OPTIONS_ARGUMENTS@
+        @POSITIONS_ARGUMENTS_2@
         @SAMPLES_ARGUMENTS@
         @CLOCKS_ARGUMENTS@
         @TISSUE_ARGUMENTS@
@@ -2126,7 +2095,7 @@
             $link($positions.islands, 'islands')
         #end if
         #if $positions.target_choice.target == 'file'
-            $link($positions.target_choice.target_file, 'target')
+            $link($positions.target_choice.target_file[0], 'target')
         #end if
     </token>
     <token name="@POSITIONS_ARGUMENTS_3@">
@@ -2143,7 +2112,7 @@
             --target '$positions.target_choice.target'
         #end if
         #if $positions.target_choice.target == 'file'
-            --target 'target.${positions.target_choice.target_file.ext}'
+            --target 'target.${positions.target_choice.target_file[0].ext}'
         #end if
         $positions.probes_only
         #if $positions.annotation_dir != 'none'
@@ -2492,7 +2461,7 @@
             --reference '$filling.reference_choice.reference'
         #end if
         #if $filling.reference_choice.reference == 'file'
-            --reference 'reference.${filling.reference_choice.reference_file.ext}'
+            --reference 'reference.${filling.reference_choice.reference_file[0].ext}'
         #end if
         $filling.denoise
         --seed '$filling.seed'
@@ -2698,7 +2667,7 @@
             $link($positions.annotation, 'annotation')
         #end if
         #if $positions.target_choice.target == 'file'
-            $link($positions.target_choice.target_file, 'target')
+            $link($positions.target_choice.target_file[0], 'target')
         #end if
     </token>
     <token name="@POSITIONS_ARGUMENTS_5@">
@@ -2712,7 +2681,7 @@
             --target '$positions.target_choice.target'
         #end if
         #if $positions.target_choice.target == 'file'
-            --target 'target.${positions.target_choice.target_file.ext}'
+            --target 'target.${positions.target_choice.target_file[0].ext}'
         #end if
         $positions.probes_only
         #if $positions.annotation_dir != 'none'
@@ -2761,7 +2730,7 @@
     </xml>
     <token name="@POSITIONS_LINKS_5@">
         #if $positions.target_choice.target == 'file'
-            $link($positions.target_choice.target_file, 'target')
+            $link($positions.target_choice.target_file[0], 'target')
         #end if
     </token>
     <token name="@POSITIONS_ARGUMENTS_6@">
@@ -2769,7 +2738,7 @@
             --target '$positions.target_choice.target'
         #end if
         #if $positions.target_choice.target == 'file'
-            --target 'target.${positions.target_choice.target_file.ext}'
+            --target 'target.${positions.target_choice.target_file[0].ext}'
         #end if
         $positions.probes_only
     </token>

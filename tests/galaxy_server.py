@@ -115,7 +115,7 @@ def _database(path):
     return f"sqlite:///{path}?isolation_level=IMMEDIATE&timeout=120"
 
 
-def _write_settings(folder, url, image, annotation):
+def _write_settings(folder, url, image, annotation, allowlist):
     # Galaxy pulls any image that it does not find here.
     cached = folder / "images/docker:" / image.name
     cached.parent.mkdir(parents=True)
@@ -129,7 +129,7 @@ def _write_settings(folder, url, image, annotation):
     (folder / "tool-data").mkdir()
     row = f"site\tThis site's annotation\t{annotation}\n" if annotation else ""
     (folder / "tool-data/methylfill_annotation.loc").write_text(row)
-    (folder / "allowlist.txt").write_text("methylfill_run\n")
+    (folder / "allowlist.txt").write_text(f"{allowlist}\n")
 
     in_image = {
         "runner": "local",
@@ -191,14 +191,14 @@ def _process(command, folder, environment):
 
 
 @contextlib.contextmanager
-def running_galaxy(folder, annotation=None, port=0):
-    """Serve from `folder`, and offer the prepared `annotation` folder in the data table."""
+def running_galaxy(folder, annotation=None, port=0, allowlist="methylfill_"):
+    """Serve from `folder`, offer the prepared `annotation`, and show the pages of tools that start as `allowlist`."""
     programs = program("galaxy", "galaxy-web").parent
     image = built_image()
     with socket.create_server(("127.0.0.1", port)) as probe:
         address = "{}:{}".format(*probe.getsockname())
     url = f"http://{address}"
-    _write_settings(folder, url, image, annotation)
+    _write_settings(folder, url, image, annotation, allowlist)
     environment = os.environ | image.environment
     environment |= {
         "PATH": f"{programs}{os.pathsep}{environment['PATH']}",
@@ -222,7 +222,9 @@ def running_galaxy(folder, annotation=None, port=0):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, running_galaxy(Path(scratch), port=8089) as galaxy:
+    prepared = os.environ.get("METHYLFILL_ANNOTATION_DIR")
+    annotation = prepared and Path(prepared).resolve()
+    with tempfile.TemporaryDirectory() as scratch, running_galaxy(Path(scratch), annotation, port=8089) as galaxy:
         print(f"Galaxy is at {galaxy.url}, with no login. Ctrl-C stops it and removes its data.")
         with contextlib.suppress(KeyboardInterrupt):
             signal.pause()

@@ -1,4 +1,4 @@
-# `make forms` writes each step's state.
+# `make forms` writes each step's state, and the positions.
 class: GalaxyWorkflow
 label: methylfill, stage by stage
 doc: Fill missing DNA methylation values and score epigenetic clocks. The numbers are those of methylfill run.
@@ -11,23 +11,40 @@ inputs:
   Methylation data:
     type: collection
     collection_type: list
-    doc: Matrices of beta values, or a file for each sample. They are merged.
+    optional: true
+    doc: Always choose a collection of matrices, IDATs or files with one sample each. They are merged. It is marked optional
+      only so that Galaxy preselects no results.
+    position:
+      left: 0
+      top: 0
   Sample sheet:
     type: data
     optional: true
     doc: A table with a sample_id column, and any of platform, age and sex.
+    position:
+      left: 0
+      top: 130
   Positions on this server:
     type: string
     restrictOnConnections: true
-    doc: Prepared by your administrator. Choose None if you give your own below.
+    doc: Prepared by your administrator. Choose 'none' if you give your own below.
+    position:
+      left: 0
+      top: 260
   CpG positions:
     type: data
     optional: true
     doc: A table of probe_id, chrom and pos, or an Illumina manifest. Used instead of the server's.
+    position:
+      left: 0
+      top: 390
   CpG islands:
     type: data
     optional: true
     doc: UCSC's cpgIslandExt table or a BED file, to go with your own positions.
+    position:
+      left: 0
+      top: 520
 outputs:
   Filled matrix:
     outputSource: OSMI/matrix
@@ -55,6 +72,14 @@ steps:
       matrix:
         hide: true
     state:
+      inputs:
+        __class__: ConnectedValue
+      samples:
+        __class__: ConnectedValue
+      annotation_dir:
+        __class__: ConnectedValue
+      annotation:
+        __class__: ConnectedValue
       target_choice:
         target: ''
       filters:
@@ -75,6 +100,9 @@ steps:
       positions:
         genome: ''
         probes_only: false
+    position:
+      left: 280
+      top: 0
   QC:
     tool_id: methylfill_qc
     tool_version: 0.2.0+galaxy0
@@ -85,7 +113,13 @@ steps:
       annotation_dir: Positions on this server
       positions|islands: CpG islands
     state:
+      inputs:
+        __class__: ConnectedValue
       samples: null
+      annotation_dir:
+        __class__: ConnectedValue
+      annotation:
+        __class__: ConnectedValue
       bridging:
         bridge: true
         baseline_platform: null
@@ -106,10 +140,15 @@ steps:
         coordinates: auto
         fasta: null
       positions:
+        islands:
+          __class__: ConnectedValue
         genome: ''
         target_choice:
           target: ''
         probes_only: false
+    position:
+      left: 560
+      top: 0
   Sporadic:
     tool_id: methylfill_sporadic
     tool_version: 0.2.0+galaxy0
@@ -124,6 +163,14 @@ steps:
       matrix:
         hide: true
     state:
+      inputs:
+        __class__: ConnectedValue
+      samples:
+        __class__: ConnectedValue
+      annotation_dir:
+        __class__: ConnectedValue
+      annotation:
+        __class__: ConnectedValue
       method_choice:
         method: boost
       filling:
@@ -156,10 +203,15 @@ steps:
         coordinates: auto
         fasta: null
       positions:
+        islands:
+          __class__: ConnectedValue
         genome: ''
         target_choice:
           target: ''
         probes_only: false
+    position:
+      left: 840
+      top: 0
   MOREL:
     tool_id: methylfill_morel
     tool_version: 0.2.0+galaxy0
@@ -170,7 +222,13 @@ steps:
       annotation_dir: Positions on this server
       positions|islands: CpG islands
     state:
+      inputs:
+        __class__: ConnectedValue
       samples: null
+      annotation_dir:
+        __class__: ConnectedValue
+      annotation:
+        __class__: ConnectedValue
       method_choice:
         method: boost
       filling:
@@ -203,6 +261,8 @@ steps:
         coordinates: auto
         fasta: null
       positions:
+        islands:
+          __class__: ConnectedValue
         genome: ''
         target_choice:
           target: ''
@@ -210,6 +270,9 @@ steps:
     out:
       matrix:
         hide: true
+    position:
+      left: 1120
+      top: 0
   OSMI:
     tool_id: methylfill_osmi
     tool_version: 0.2.0+galaxy0
@@ -220,7 +283,13 @@ steps:
       annotation_dir: Positions on this server
       positions|islands: CpG islands
     state:
+      inputs:
+        __class__: ConnectedValue
       samples: null
+      annotation_dir:
+        __class__: ConnectedValue
+      annotation:
+        __class__: ConnectedValue
       target_choice:
         target: ''
       method_choice:
@@ -258,8 +327,13 @@ steps:
         coordinates: auto
         fasta: null
       positions:
+        islands:
+          __class__: ConnectedValue
         genome: ''
         probes_only: false
+    position:
+      left: 1400
+      top: 0
   Clocks:
     tool_id: methylfill_clocks
     tool_version: 0.2.0+galaxy0
@@ -270,11 +344,17 @@ steps:
       annotation: CpG positions
       positions|islands: CpG islands
     state:
+      inputs:
+        __class__: ConnectedValue
       samples: null
       clocks_choice:
         clocks: auto
       tissue: ''
       coefficients: null
+      annotation_dir:
+        __class__: ConnectedValue
+      annotation:
+        __class__: ConnectedValue
       reference_choice:
         reference: atlas
       scoring:
@@ -312,12 +392,16 @@ steps:
         min_depth: '5'
         coordinates: auto
         fasta: null
-      islandsoptional_options:
-        islands: null
+      positions:
+        islands:
+          __class__: ConnectedValue
         genome: ''
         target_choice:
           target: ''
         probes_only: false
+    position:
+      left: 1680
+      top: 0
   Export:
     tool_id: methylfill_export
     tool_version: 0.2.0+galaxy0
@@ -325,6 +409,8 @@ steps:
     in:
       inputs: OSMI/matrix
     state:
+      inputs:
+        __class__: ConnectedValue
       layer: betas
       scale: beta
       bridging:
@@ -349,6 +435,9 @@ steps:
           target: ''
         probes_only: false
         annotation_dir: none
+    position:
+      left: 1960
+      top: 0
   Report:
     tool_id: methylfill_report
     tool_version: 0.2.0+galaxy0
@@ -357,6 +446,10 @@ steps:
       inputs: OSMI/matrix
       clock_scores: Clocks/scores
     state:
+      inputs:
+        __class__: ConnectedValue
+      clock_scores:
+        __class__: ConnectedValue
       cpg_tests: null
       samples: null
       cell_types:
@@ -385,3 +478,6 @@ steps:
           target: ''
         probes_only: false
         annotation_dir: none
+    position:
+      left: 2240
+      top: 0

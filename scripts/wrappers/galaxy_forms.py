@@ -25,6 +25,8 @@ type Options = dict[str, Field[Any]]
 WORDING = tomllib.loads((ROOT / "galaxy/wording.toml").read_text(encoding="utf-8"))
 
 SET_BY_WRAPPER = {"names", "mirror", "offline"}
+# A dataset that is required, but not preselected. macros.xml says why. Only a list can have a `min`.
+ONE_CHOSEN_DATASET: dict[str, Any] = {"multiple": True, "optional": True, "min": 1, "max": 1}
 METHOD_NAMES = {name: f"{name}: {method.summary}" for name, method in METHODS.items()}
 # Options that take a comma-separated list, with its members.
 LISTS = {
@@ -72,7 +74,8 @@ def plain(declared: Field[Any], variable: str) -> Part:
         switch = param(declared, "boolean", truevalue=f"{flag(name)} model.npz", falsevalue="", checked=False)
         return Part([switch], [], [f"${variable}"])
     if name == "annotation_dir":
-        none = element("filter", type="add_value", name="None", value="none")
+        # A workflow's form sorts the choices and takes the first. In lower case, this comes after the server's.
+        none = element("filter", type="add_value", name="none", value="none")
         # Galaxy's add_value fails unless the columns are declared here too.
         columns = [element("column", name=column, index=at) for at, column in enumerate(("value", "name", "path"))]
         select = param(declared, "select", element("options", *columns, none, from_data_table="methylfill_annotation"))
@@ -111,8 +114,9 @@ def words_or_other(declared: Field[Any], inside: str) -> Part:
         select = element("param", *listed, name=extra, type="select", multiple=True, optional=False, **described)
         revealed = Part([select], [], [f"{flag(name)} '${inside}.{extra}'"])
     else:
-        data = element("param", name=extra, type="data", format=other.get("format", "@TABLE_FORMATS@"), **described)
-        revealed = linked(name, f"{inside}.{extra}", data)
+        formats = other.get("format", "@TABLE_FORMATS@")
+        data = element("param", name=extra, type="data", format=formats, **ONE_CHOSEN_DATASET, **described)
+        revealed = linked(name, f"{inside}.{extra}[0]", data)
     titles = {word: word for word in (*WORDS[name], other["choice"])}
     select = param(declared, "select", *choices(name, titles, [str(declared.default or "")]))
     words = Part(

@@ -52,8 +52,8 @@ def _words(stage: Stage, output: Output) -> dict[str, Any]:
 
 
 def _datasets(stage: Stage) -> list[Dataset]:
-    """In the order of the history. Matrices come last, so that the next tool preselects one."""
-    datasets, matrices = {}, []
+    """What to read first comes last, and so stands at the top of the history."""
+    datasets = {}
     for output in stage.outputs:
         words = _words(stage, output)
         gathered = [name for name, each in WORDING["collections"].items() if fnmatch(output.file, each["pattern"])]
@@ -73,18 +73,19 @@ def _datasets(stage: Stage) -> list[Dataset]:
             dataset = replace(plain, **words)
             file = f"{RESULTS}/{dataset.file}"
             datasets[dataset.name] = replace(dataset, file=file, companion=companion(output, file))
-            matrices += [dataset.name] * (output.kind == "matrix")
     if "save_model" in offered(stage):
         choice = "method_choice" if "method" in prominent(stage) else "filling['method_choice']"
         saved = f"{choice}.get('save_model')"
         datasets["networks"] = Dataset("networks", "Trained networks", "model.npz", format="npz", only_if=saved)
     if further := [one.title for one in datasets.values() if one.optional]:
-        # As datasets of their own they would be the newest in the history, and the next tool would preselect one.
+        # As datasets of their own, most of them would be empty.
         empty = f"These data give none of: {'; '.join(further)}."
         datasets["further"] = Dataset("further", "Further tables", f"{FURTHER_TABLES}/*", empty=empty)
     if stage.name not in WORDING["no_summary"]:
         datasets["summary"] = Dataset("summary", "Summary and warnings", SUMMARY, format="tsv")
-    return sorted(datasets.values(), key=lambda one: (one.name in matrices, one.format == "h5ad", one.format == "html"))
+    return sorted(
+        datasets.values(), key=lambda one: (one.name == "summary", one.format == "html", one.name == "scores")
+    )
 
 
 def _destinations(stage: Stage) -> list[str]:

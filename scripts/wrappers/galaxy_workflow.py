@@ -12,6 +12,7 @@ from .rendering import ROOT
 WORKFLOW = Path("galaxy/workflows/methylfill.gxwf.yml")
 # `run` fills every kind of gap with boost. Only the server knows what else its data table offers.
 CHOSEN = {"method": "boost", "annotation_dir": "none"}
+CONNECTED = {"__class__": "ConnectedValue"}  # Without it, the editor reports the field as an issue.
 
 
 def expanded(elements: Iterable[ET.Element], macros: dict[str, ET.Element]) -> Iterator[ET.Element]:
@@ -40,8 +41,8 @@ def state_of(form: Iterable[ET.Element], macros: dict[str, ET.Element], linked: 
             choice, *whens = expanded(element, macros)
             when = next(when for when in whens if when.get("value") == value_of(choice))
             state[name_of(element)] = state_of([choice, *when], macros, linked, f"{path}|")
-        elif path not in linked:
-            state[name_of(element)] = value_of(element)
+        else:
+            state[name_of(element)] = dict(CONNECTED) if path in linked else value_of(element)
     return state
 
 
@@ -49,9 +50,12 @@ def generated(files: dict[Path, str]) -> dict[Path, str]:
     """`files` has the forms."""
     macros = {macro.attrib["name"]: macro for macro in ET.fromstring(files[Path("galaxy/options.xml")]).findall("xml")}
     workflow = yaml.safe_load((ROOT / WORKFLOW).read_text(encoding="utf-8"))
-    for step in workflow["steps"].values():
+    # Without positions, Galaxy draws the boxes in a heap.
+    for row, given in enumerate(workflow["inputs"].values()):
+        given["position"] = {"left": 0, "top": 130 * row}
+    for column, step in enumerate(workflow["steps"].values(), 1):
+        step["position"] = {"left": 280 * column, "top": 0}
         form = macros[f"{step['tool_id'].removeprefix('methylfill_')}_form"]
-        step["state"] = state_of(form, macros, set(step["in"]))
-    return {
-        WORKFLOW: f"# `make forms` writes each step's state.\n{yaml.safe_dump(workflow, sort_keys=False, width=120)}"
-    }
+        step["state"] = {"inputs": dict(CONNECTED)} | state_of(form, macros, set(step["in"]))
+    text = yaml.safe_dump(workflow, sort_keys=False, width=120)
+    return {WORKFLOW: f"# `make forms` writes each step's state, and the positions.\n{text}"}

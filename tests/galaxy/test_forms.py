@@ -102,5 +102,13 @@ def test_each_method_shows_its_own_settings_and_every_clock_is_offered(forms):
 
 
 @pytest.mark.system
+@pytest.mark.parametrize("name", TOOLS)
+def test_no_field_lets_galaxy_preselect_a_dataset(forms, name):
+    params = forms[name].findall("inputs//param[@type='data']")
+    assert {param.get("optional") for param in params} == {"true"}
+    assert (params[0].get("name"), params[0].get("min")) == ("inputs", "1")
+
+
+@pytest.mark.system
 def test_planemo_finds_nothing_to_warn_of(tmp_path):
     planemo(tmp_path, "lint", "--fail_level", "warn", WRAPPERS)

@@ -3,7 +3,9 @@
 import json
 import re
 import subprocess
+import tarfile
 import xml.etree.ElementTree as ET
+import zipfile
 
 import anndata
 import numpy as np
@@ -15,10 +17,11 @@ from comparing import assert_same_matrix, assert_same_table
 from galaxy_server import WRAPPERS, planemo, program, running_galaxy, wait_for
 from playwright.sync_api import expect
 from proxy import small_mirror
-from support import methylfill, shared
+from support import ROOT, methylfill, shared
 
 pytestmark = pytest.mark.system
 
+PATIENCE_MS = 300_000
 DATA = WRAPPERS / "test-data"
 WORKFLOW = WRAPPERS / "workflows/methylfill.gxwf.yml"
 TESTS = {
@@ -45,7 +48,7 @@ def annotation(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def galaxy(tmp_path_factory, annotation):
-    with running_galaxy(tmp_path_factory.mktemp("galaxy"), annotation) as server:
+    with running_galaxy(tmp_path_factory.mktemp("galaxy"), annotation, allowlist="methylfill_run") as server:
         yield server
 
 
@@ -131,6 +134,20 @@ def test_the_workflow_gives_the_numbers_of_run(galaxy, annotation, history, tmp_
     assert (shown["extension"], tuple(shown["metadata_shape"])) == ("h5ad", theirs.shape)
 
 
+def test_the_workflow_opens_cleanly_with_the_servers_positions_and_no_data_chosen(galaxy, history):
+    galaxy.collect(history, {"results": galaxy.upload(history, DATA / "clocks.tsv")})
+    workflow = galaxy.post("workflows", workflow={"yaml_content": WORKFLOW.read_text()})
+    download = f"workflows/{workflow['id']}/download"
+    editor = galaxy.get(download, style="editor")
+    assert editor["upgrade_messages"] == {}
+    for step in editor["steps"].values():
+        assert set(step["input_connections"]) <= {field["name"] for field in step["inputs"]}, step["label"]
+    steps = galaxy.get(download, style="run", history_id=history)["steps"]
+    fields = {step["step_label"]: step["inputs"][0] for step in steps}
+    assert (fields["Methylation data"]["value"], fields["Methylation data"]["optional"]) == (None, True)
+    assert fields["Positions on this server"]["options"][0][1] == "site"
+
+
 @pytest.mark.parametrize("as_collection", [True, False])
 def test_samples_take_their_names_from_galaxy_unchanged(galaxy, history, tmp_path, as_collection):
     names = ['Zoë\'s "left" side', "b; $(touch made) & `ls` #end"]
@@ -209,33 +226,88 @@ def test_an_r_file_is_imported(galaxy, history, tmp_path):
     assert anndata.read_h5ad(galaxy.download(matrix, tmp_path / "minfi.h5ad")).shape == (6, 600)
 
 
+def test_no_form_preselects_a_dataset_and_every_upload_is_offered(galaxy, history, tmp_path):
+    betas = pl.read_csv(DATA / "one_sample.csv")
+    betas.write_parquet(tmp_path / "betas.parquet")
+    betas.write_csv(tmp_path / "semicolons.txt", separator=";")
+    betas.to_pandas().to_excel(tmp_path / "betas.xlsx", index=False)
+    with tarfile.open(tmp_path / "GSE1_RAW.tar", "w") as archive:
+        archive.add(DATA / "left.cov", "left.cov")
+    files = [DATA / name for name in ("filled.h5ad", "left.cov", "one_sample.csv", "platform1.tsv")]
+    files += [*tmp_path.iterdir(), shared("data/idat/MsetEx.sub.rda"), shared("data/idat/5318317007_A_Grn.idat.gz")]
+    uploads = {galaxy.finished(upload)["id"] for upload in [galaxy.upload(history, path) for path in files]}
+
+    for tool in ("run", "clocks"):  # test_forms.py checks that the others have the same fields.
+        form = galaxy.get(f"tools/methylfill_{tool}/build", history_id=history)
+        assert {field["name"]: field["value"] for field in dataset_fields(form["inputs"]) if field["value"]} == {}
+        assert {offered["id"] for offered in form["inputs"][0]["options"]["hda"]} == uploads
+        assert "inputs" in form["errors"]  # Galaxy starts no job until the user has chosen.
+
+
+def dataset_fields(fields):
+    """With those in sections, and those that a choice reveals."""
+    for field in fields:
+        yield from (
+            [field] if field.get("type") == "data" else dataset_fields(field.get("cases") or field.get("inputs", []))
+        )
+
+
 class Visitor:
     """A user at a browser, in a history of their own."""
 
     def __init__(self, galaxy, page):
         self.galaxy, self.page = galaxy, page
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(PATIENCE_MS)
         page.goto(galaxy.url)
         self.history = page.request.get(f"{galaxy.url}/history/create_new_current").json()["id"]
+        page.reload()
 
-    def upload(self, path):
-        self.galaxy.finished(self.galaxy.upload(self.history, path))
+    def datasets(self, title=""):
+        contents = self.galaxy.get(f"histories/{self.history}/contents")
+        return [item for item in contents if item["name"].startswith(title)]
+
+    def upload(self, *paths):
+        self.page.locator("#activity-upload").click()
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Choose local file").click()
+        chooser.value.set_files(paths)
+        self.page.get_by_role("button", name="Start").click()
+        wait_for(lambda: len(self.datasets()) == len(paths), "the uploads")
+        for dataset in self.datasets():
+            self.galaxy.finished(dataset)
+        self.page.locator("#btn-close:visible").click()
 
     def open_form(self, tool):
-        """Gives the field of the data."""
-        self.page.goto(f"{self.galaxy.url}/?tool_id=methylfill_{tool}")
-        return self.page.locator("#form-element-inputs")
+        self.page.get_by_role("link", name=f"methylfill {tool} ").first.click()
+        expect(self.page.locator("#execute").first).to_be_disabled(timeout=PATIENCE_MS)  # It has no data yet.
+
+    def field(self, label):
+        return self.page.locator(".ui-form-element", has=self.page.get_by_text(label, exact=True))
+
+    def choose(self, label, dataset):
+        self.field(label).locator(".multiselect").click()
+        with self.page.expect_response("**/build"):
+            self.field(label).locator(".multiselect__option", has_text=dataset).first.click()
+        self.page.keyboard.press("Escape")
 
     def press_run(self, title):
         """Gives the new dataset of this title, once its job has ended."""
-
-        def datasets():
-            contents = self.galaxy.get(f"histories/{self.history}/contents")
-            return {item["id"]: item for item in contents if item["name"].startswith(title)}
-
-        before = datasets()
+        before = len(self.datasets(title))
         self.page.locator("#execute").first.click()
-        return self.galaxy.ended({"id": wait_for(lambda: datasets().keys() - before.keys(), "the job").pop()})
+        return self.galaxy.ended(wait_for(lambda: self.datasets(title)[before:], "the job")[0])
+
+    def in_history(self, dataset):
+        return self.page.locator(f"#dataset-{dataset['id']}")
+
+    def press_eye(self, dataset):
+        """While the history still shows it as running, the eye leads to its details."""
+        self.in_history(dataset).and_(self.page.locator("[data-state=ok]")).locator(".display-btn").click()
+
+    def read_page(self, dataset):
+        self.press_eye(dataset)
+        body = self.page.frame_locator(f"iframe[src*='{dataset['id']}']").locator("body")
+        expect(body).to_contain_text("Made by methylfill", timeout=PATIENCE_MS)
+        return body
 
 
 @pytest.fixture
@@ -244,39 +316,55 @@ def visitor(galaxy):
         yield Visitor(galaxy, page)
 
 
-def test_a_user_runs_the_form_reads_the_report_and_goes_on(galaxy, visitor):
-    page = visitor.page
-    visitor.upload(shared("data/native/horvath_single_sample_27k.csv"))
+def test_a_user_follows_the_first_tutorial_and_goes_on(visitor, tmp_path):
+    page, tutorial = visitor.page, (ROOT / "docs/tutorials/one-sample.md").read_text(encoding="utf-8")
+    methylfill(*re.search("^methylfill (simulate .*)", tutorial, re.MULTILINE)[1].split(), "--outdir", tmp_path)
+    choices = re.findall(r"`(\w+\.tsv)` as \*([^*]+)\*", " ".join(tutorial.split()))
+    assert len(choices) == 3
+    visitor.upload(*(tmp_path / file for file, _ in choices))
     visitor.open_form("run")
-    report = visitor.press_run("Report")
-    page.goto(f"{galaxy.url}/datasets/{report['id']}/display/?preview=True")
-    assert "horvath2013" in page.inner_text("body")
-    assert not re.search(r"--[a-z]", page.inner_text("body"))
-    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+    for file, label in choices:
+        visitor.choose(label, file)
+    visitor.press_eye(visitor.press_run("Summary and warnings"))
+    age = page.get_by_text(re.compile("^hannum: ")).inner_text().split()[1]
+    assert float(age) == pytest.approx(81.3, abs=5)
+
+    report = visitor.read_page(*visitor.datasets("Report"))
+    assert age in report.inner_text()
+    assert not re.search(r"--[a-z]|Download", report.inner_text())
+    widths = report.evaluate("() => [...document.images].map(image => image.naturalWidth)")
     assert widths
     assert all(widths)
+    assert any(item["name"].endswith("Cell fractions") for item in visitor.datasets())
 
-    further = galaxy.get(f"histories/{visitor.history}/contents", visible=False)
-    assert any(item["name"].endswith("Cell fractions") for item in further)
-    assert "Filled matrix" in visitor.open_form("report").inner_text()
     # The server has not allowed this tool's HTML, so Galaxy shows its source.
-    page.goto(f"{galaxy.url}/datasets/{visitor.press_run('Report')['id']}/display/?preview=True")
-    source = page.inner_text("body")
-    assert "Download this dataset" in source[:200]
-    # Earlier releases show it without its styles.
+    visitor.open_form("report")
+    visitor.choose("Methylation data", "Filled matrix")
+    visitor.choose("Clock scores", "Clock scores")
+    unshown = visitor.press_run("Report")
+    source = visitor.read_page(unshown).inner_text()
+    assert "Download" in source[:300]
+    assert f"hannum: {age} years" in source[: source.index("<style>")]
+    visitor.in_history(unshown).locator(".content-title").click()
+    with page.expect_download() as download:
+        visitor.in_history(unshown).locator(".download-btn").click()
+    (downloaded,) = zipfile.Path(download.value.path()).glob("*.html")
+
+    visitor.open_form("clocks")
+    visitor.choose("Methylation data", "Report")
+    expect(visitor.field("Methylation data")).to_contain_text("Choose the Filled matrix", timeout=PATIENCE_MS)
+
+    # Earlier releases of Galaxy show the page without its styles.
     page.goto("about:blank")
-    page.set_content(re.sub(r'<style>.*?</style>| style="[^"]*"', "", source, flags=re.DOTALL))
+    page.set_content(re.sub(r'<style>.*?</style>| style="[^"]*"', "", downloaded.read_text("utf-8"), flags=re.DOTALL))
     expect(page.get_by_role("heading", name="Methods, for your paper")).to_be_visible()
-    assert "Download this dataset" not in page.inner_text("body")
-
-    expect(visitor.open_form("clocks")).to_contain_text("Choose the Filled matrix", timeout=300_000)
+    expect(page.get_by_role("row", name="hannum").first).to_contain_text(age)
 
 
-def test_a_user_sees_the_remedy_in_the_history(galaxy, visitor):
+def test_a_user_sees_the_remedy_in_the_history(visitor):
     visitor.upload(DATA / "percent.tsv")
     visitor.open_form("clocks")
-    failed = visitor.press_run("Summary and warnings")
-    visitor.page.goto(galaxy.url)
-    item = visitor.page.locator(f"#dataset-{failed['id']}")
-    item.locator(".content-title").click()
-    expect(item).to_contain_text("set “The matrix holds” to “Percentages, 0 to 100”", timeout=300_000)
+    visitor.choose("Methylation data", "percent.tsv")
+    failed = visitor.in_history(visitor.press_run("Summary and warnings"))
+    failed.locator(".content-title").click()
+    expect(failed).to_contain_text("set “The matrix holds” to “Percentages, 0 to 100”", timeout=PATIENCE_MS)

@@ -26,6 +26,7 @@ DATA = ROOT / "galaxy/test-data"
         ("Give --no-self-check.", "Switch off “Check the filling on hidden values” (under “More on filling”)."),
         ("Give --annotation or --islands.", "Fill in “Your own CpG positions” or “CpG islands”."),
         ("Give --trait age.", "Set “Trait to test each CpG against” to age."),
+        ("It is in `qc/cpg_qc.tsv.gz`.", "It is in “cpg_qc” of the Quality tables."),
         ("input1.csv, line 3: not input11.csv", "“--seed <b>”, line 3: not input11.csv"),
         ("Run Bismark without --CX or --zero_based.", "Run Bismark without --CX or --zero_based."),
     ],
@@ -89,4 +90,24 @@ def test_a_run_leaves_a_plain_summary_and_nothing_empty(tmp_path):
     page = (tmp_path / "results/report.html").read_text().partition("</style>")[2]
     assert "<b>data" not in page
     assert "“Your own CpG positions”" in page
-    assert not re.search(r"--annotation|methylfill annotation", page)
+    assert not re.search(r"--annotation|methylfill annotation|\.tsv", page)
+
+
+def test_the_source_of_a_report_starts_with_the_main_points_as_text(tmp_path):
+    sample = (DATA / "one_sample.csv").read_text().partition("\n")[2]
+    (tmp_path / "sample.csv").write_text(f"probe_id,a --> <b>\n{sample}")
+    assert job(tmp_path, "run", tmp_path / "sample.csv", "--clocks", "hannum", "--outdir", "results").returncode == 0
+    before, preface, _ = re.split("<!--|-->", (tmp_path / "results/report.html").read_text())
+    assert "charset" in before
+    assert len(before) < 100
+    assert "Download" in preface[:200]
+    assert re.search(r"hannum: \d+\.\d years", preface)
+    assert "a --&gt; &lt;b&gt;" in preface
+
+
+def test_the_report_says_that_the_check_was_switched_off(tmp_path):
+    done = job(tmp_path, "run", "platform1.tsv", "--method", "mean", "--no-self-check", "--outdir", "results")
+    assert done.returncode == 0
+    page = (tmp_path / "results/report.html").read_text()
+    assert "the check was switched off" in page
+    assert "too few measured values" not in page

@@ -17,11 +17,19 @@ SUMMARY = "summary.tsv"
 FURTHER_TABLES = "further"  # The folder of the collection that takes the outputs which only some data give.
 WORDED_COLUMNS = ("message", "note", "reason")
 # Galaxy shows the source of a page unless its administrator has allowed the tool. This is then what the user sees.
-SOURCE_HINT = """
+SOURCE_PREFACE = """
 <!--
 
-    If you can read this, your Galaxy does not display this tool's pages. Download this dataset
-    and open it in your browser. The dataset "Summary and warnings" has the main points too.
+THIS GALAXY SHOWS THE REPORT AS SOURCE CODE. TO READ IT:
+
+1. Click the report's name in your history, and then its Download button (the disk).
+2. Unzip the file, and open the page in it with your browser.
+
+To have it shown here, ask your administrator to put methylfill's tools on the allowlist.
+
+THE MAIN POINTS
+
+{points}
 
 -->"""
 _PROGRESS = re.compile(r"\[\d\d:\d\d:\d\d\] |Wrote ")
@@ -41,9 +49,10 @@ def main() -> None:
         said, status = [remedy_first(status.removeprefix("Error: ")), *said], 1
     said = [words.reword(line) for line in said]
     if not status:
-        _write_summary(said)
+        points = sorted(said, key=lambda line: not line.startswith("Warning: ")) or ["Nothing needs attention."]
+        _write_summary(points)
         for output in tool["outputs"]:
-            _finish_output(output, words)
+            _finish_output(output, words, points)
     # The history shows only the first lines, so the progress comes last.
     print(*said, *(words.reword(line) for line in lines if line.startswith("[")), sep="\n", file=sys.stderr)
     sys.exit(status)
@@ -83,20 +92,20 @@ def _write(path: Path, columns: Mapping[str, Sequence[str]]) -> None:
 
 def _write_summary(lines: Sequence[str]) -> None:
     rows = []
-    for line in lines or ["Nothing needs attention."]:
+    for line in lines:
         kind, _, message = line.partition(": ")
         rows.append((kind, message) if kind in ("Warning", "Note") else ("Result", line.strip()))
-    rows.sort(key=lambda row: row[0] != "Warning")
     _write(Path(SUMMARY), {"kind": [kind for kind, _ in rows], "message": [message for _, message in rows]})
 
 
-def _finish_output(output: Mapping[str, Any], words: FormWords) -> None:
+def _finish_output(output: Mapping[str, Any], words: FormWords, points: Sequence[str]) -> None:
     """An output that the form promised is never empty: it says why it has nothing. Others join the further tables."""
     named = Path(output["file"])
     paths = list(named.parent.glob(named.name))
     for path in paths:
         if path.suffix == ".html":
-            path.write_text(_reworded_page(path.read_text(encoding="utf-8"), words), encoding="utf-8")
+            page = _reworded_page(path.read_text(encoding="utf-8"), words)
+            path.write_text(_with_preface(page, points), encoding="utf-8")
         elif path.suffix == ".tsv":
             _reword_table(path, words)
     if any(map(_has_content, paths)):
@@ -114,10 +123,18 @@ def _has_content(path: Path) -> bool:
 
 def _reworded_page(page: str, words: FormWords) -> str:
     """Only the text changes, and no attribute or style."""
-    page = re.sub(r"<code>((?:methylfill |run\b|--)[^<]*)</code>", r"`\1`", page)  # As the messages write commands.
+    page = re.sub(r"<code>((?:methylfill |run\b|--|qc/|cpg_tests)[^<]*)</code>", r"`\1`", page)  # As in messages.
     pieces = re.split(r"(<style.*?</style>|<[^>]*>)", page, flags=re.DOTALL)
     pieces[::2] = [words.reword(text, html.escape) if text.strip() else text for text in pieces[::2]]
-    return "".join(pieces).replace(">", f">{SOURCE_HINT}", 1)
+    return "".join(pieces)
+
+
+def _with_preface(page: str, points: Sequence[str]) -> str:
+    """It follows the encoding, which browsers seek in the first kilobyte. Escaped, no name can end the comment."""
+    preface = SOURCE_PREFACE.format(
+        points="\n".join(f"- {html.escape(point.strip(), quote=False)}" for point in points)
+    )
+    return re.sub("<meta charset[^>]*>", lambda encoding: encoding[0] + preface, page, count=1)
 
 
 def _reword_table(path: Path, words: FormWords) -> None:
