@@ -15,12 +15,18 @@ import numpy as np
 from methylfill.core.grid import Floats, Ints, spans
 
 HIDDEN = (48, 24)
-BATCH = 512
+BATCH = 1024
+FEWEST_STEPS = 100
+FIRST_GAIN = 0.6
 PEAK_RATE = 0.01
-WEIGHT_DECAY = 0.25
-INPUT_NOISE = 0.35  # In SDs. It keeps the network from learning single CpGs by heart.
+WARM_UP = 0.05  # Of the steps.
+MOMENTUM = 0.8
+WEIGHT_DECAY = 0.1
+INPUT_NOISE = 0.3  # In SDs. It keeps the network from learning single CpGs by heart.
 NOISE_OFFSETS = 61
-DAMPING = 0.15  # Adam's ε. With a small one, nearly idle units take full steps in directions that rounding sets.
+STEPS_PER_WHITENING = 12
+DAMPING = 0.5  # In mean squares of a layer's inputs. With less, it would soon learn their noise.
+LEAST_GRADIENT = 8  # A smaller one takes a short step, since rounding sets its direction.
 CELLS_AT_ONCE = 2048
 
 
@@ -65,16 +71,14 @@ class Network:
         batch: int = BATCH,
         peak_rate: float = PEAK_RATE,
     ) -> Self:
-        """Train one member on each list of cells, by AdamW (Loshchilov and Hutter 2019) with a triangular rate.
+        """Train one member on each list of cells, with a rate that rises briefly and then falls to 0.
 
         `features` is features × cells, and `start` has the value that each output starts from.
         """
         sizes = (len(features), *HIDDEN, len(start))
-        shapes = [(len(members), outputs, inputs + 1) for inputs, outputs in pairwise(sizes)]
-        weights, gradient, first_moment, second_moment = np.zeros((4, sum(np.prod(shapes, axis=1))), np.float32)
-        layers, gradients = _views(weights, shapes), _views(gradient, shapes)
+        layers = [np.zeros((len(members), outputs, inputs + 1), np.float32) for inputs, outputs in pairwise(sizes)]
         for layer in layers[:-1]:
-            layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) / np.sqrt(layer.shape[-1])
+            layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) * FIRST_GAIN / np.sqrt(layer.shape[-1])
             layer[..., -1] = 0.5
         layers[-1][..., -1] = start
         low, high, centre, sd = (
@@ -85,24 +89,50 @@ class Network:
         rows = np.empty((features.shape[1], len(features) + 1), np.float32)
         for span in spans(len(rows), CELLS_AT_ONCE):
             rows[span] = network.inputs(features[:, span]).T
-        batch //= min(len(members), 2)
-        steps = int(epochs * len(members[0]) / batch)
+        presentations = epochs * len(members[0])
+        batch = max(1, min(batch // min(len(members), 2), int(presentations / FEWEST_STEPS)))
+        steps = int(presentations / batch)
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
         noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(input_noise)
         noise[:, -1] = 0
-        for step, cells in enumerate(schedule, 1):
+        descents = [_Descent(layer) for layer in layers]
+        for step, cells in enumerate(schedule):
             inputs = rows.take(cells, axis=0)
             inputs += noise[step % NOISE_OFFSETS :][:batch]
             outputs, activations, derivatives = forward(layers, inputs.transpose(0, 2, 1))
-            backward(layers, activations, derivatives, loss_gradient(outputs, cells), gradients)
-            rate = peak_rate * min(step / (0.1 * steps), (steps - step + 1) / (0.9 * steps))
-            # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
-            first_moment += 0.1 * (gradient - first_moment) + 1e-12
-            second_moment += 0.01 * (np.square(gradient) - second_moment) + 1e-12
-            weights *= 1 - rate * weight_decay
-            bias_correction = (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-            weights -= (rate * bias_correction) * first_moment / (np.sqrt(second_moment) + DAMPING)
+            gradients = backward(layers, activations, derivatives, loss_gradient(outputs, cells))
+            rate = peak_rate * min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps))
+            for descent, its_inputs, gradient in zip(descents, activations, gradients, strict=True):
+                if step % STEPS_PER_WHITENING == 0:
+                    descent.observe(its_inputs)
+                descent.step(gradient, rate, weight_decay)
         return network
+
+
+class _Descent:
+    """One layer's gradient, times the inverse covariance of its inputs (FOOF; Benzing 2022), at a set length.
+
+    The features are much alike, and plain descent would spend most of its steps on what they have in common.
+    """
+
+    def __init__(self, layer: Floats) -> None:
+        self._layer, self._momentum = layer, np.zeros_like(layer)
+        self._moments = self._inverse = np.zeros((len(layer), layer.shape[2], layer.shape[2]), np.float32)
+
+    def observe(self, inputs: Floats) -> None:
+        self._moments = MOMENTUM * self._moments + inputs @ inputs.mT
+        unit = np.eye(inputs.shape[1], dtype=np.float32)
+        mean_square = (self._moments * unit).sum(axis=(1, 2), keepdims=True) / len(unit)
+        self._inverse = np.linalg.inv(self._moments / mean_square + DAMPING * unit)
+
+    def step(self, gradient: Floats, rate: float, weight_decay: float) -> None:
+        self._momentum *= MOMENTUM
+        self._momentum += gradient
+        direction = self._momentum @ self._inverse
+        flat = direction.reshape(len(direction), -1)
+        direction *= rate / (np.sqrt(np.vecdot(flat, flat) / flat.shape[1]) + LEAST_GRADIENT)[:, None, None]
+        self._layer *= 1 - rate * weight_decay
+        self._layer -= direction
 
 
 def forward(layers: list[Floats], inputs: Floats) -> tuple[Floats, list[Floats], list[Floats]]:
@@ -123,22 +153,17 @@ def forward(layers: list[Floats], inputs: Floats) -> tuple[Floats, list[Floats],
     return layers[-1] @ activations[-1], activations, derivatives
 
 
-def backward(
-    layers: list[Floats], activations: list[Floats], derivatives: list[Floats], slope: Floats, gradients: list[Floats]
-) -> None:
-    """Backpropagate `slope`, the loss's gradient by the outputs, into `gradients`."""
+def backward(layers: list[Floats], activations: list[Floats], derivatives: list[Floats], slope: Floats) -> list[Floats]:
+    """Each layer's gradient, from `slope`, the loss's gradient by the outputs."""
+    gradients = []
     for index in reversed(range(len(layers))):
-        np.matmul(slope, activations[index].transpose(0, 2, 1), out=gradients[index])
+        gradients.append(slope @ activations[index].mT)
         if index:
-            slope = layers[index][..., :-1].transpose(0, 2, 1) @ slope
+            slope = layers[index][..., :-1].mT @ slope
             slope *= derivatives[index - 1]
+    return gradients[::-1]
 
 
 def _shuffled(cells: Ints, shape: tuple[int, int], random: np.random.Generator) -> Ints:
     epochs = [random.permutation(cells) for _ in range(shape[0] * shape[1] // len(cells) + 1)]
     return np.resize(np.concatenate(epochs), shape)
-
-
-def _views(flat: Floats, shapes: list[tuple[int, int, int]]) -> list[Floats]:
-    parts = np.split(flat, np.cumsum(np.prod(shapes, axis=1))[:-1])
-    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]

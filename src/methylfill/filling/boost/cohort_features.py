@@ -11,7 +11,7 @@ import numpy as np
 from methylfill.core.grid import Floats, Ints, Mask
 from methylfill.filling.boost.bands import CpgSummary, band_weights
 from methylfill.filling.boost.correlated import CorrelatedCpgs
-from methylfill.filling.boost.features import Features, FeatureTable, Targets, log_odds, site_features
+from methylfill.filling.boost.features import Features, FeatureTable, Targets, decay, log_odds, site_features
 from methylfill.filling.boost.flanks import Flanks
 from methylfill.filling.boost.neighbours import neighbour_features
 from methylfill.filling.boost.tiles import Tile
@@ -68,7 +68,7 @@ class CohortFeatures:
         features: Features = {
             **neighbour_features(tile, donors.mean, direction, residuals, reliability, targets),
             **self.correlated.features(donors, direction, tile.ranks, targets),
-            "donor_quantiles": (_quantiles(donors, targets.columns).take(places, axis=1) - base) / scale,
+            **_quantile_features((_quantiles(donors, targets.columns).take(places, axis=1) - base) / scale),
             "donor_mean": (mean - base) / scale,
             "base": base,
             "base_log_odds": log_odds(base),
@@ -90,3 +90,15 @@ def _quantiles(donors: CpgSummary, cpgs: Ints) -> Floats:
     ranked.sort(axis=1)
     ranks = np.rint((donors.count[cpgs, None] - 1) * QUANTILES).astype(np.intp)
     return np.asarray(np.take_along_axis(ranked, ranks, axis=1).T + donors.mean[cpgs])
+
+
+def _quantile_features(quantiles: Floats) -> Features:
+    """The donors' quantiles less the estimate, and where the estimate lies among them."""
+    nearness = decay(np.square(quantiles), 0.5)
+    density = nearness.sum(axis=0)
+    return {
+        "donor_quantiles": quantiles,
+        "share_of_donors_above": (3 * quantiles).clip(-1, 1).mean(axis=0),
+        "mean_of_near_donors": (nearness * quantiles).sum(axis=0) / (density + 0.1),
+        "density_of_donors": density,
+    }

@@ -1,7 +1,7 @@
 """Learn the correction and the error from examples, and calibrate both on examples that were not learnt from."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,17 +15,23 @@ from methylfill.filling.network import Network
 
 FEWEST_TO_LEARN = 300
 FEWEST_TO_CALIBRATE = 20
-# Examples × epochs of one member. With donors the linear estimate leaves less to learn.
-BUDGET_WITH_DONORS, BUDGET_WITHOUT_DONORS = 400_000, 500_000
-ENSEMBLE_EXAMPLES = 120_000  # Of all members together.
+ENSEMBLE_EXAMPLES = 70_000  # Of all members together.
 MOST_EPOCHS = 15
-# Higher rates make training chaotic, so that it amplifies rounding.
-RATE_WITH_DONORS, RATE_WITHOUT_DONORS = 0.014, 0.009
 HUBER = 0.15
 LARGEST_SLOPE = 1.2
 HELD_OUT_DRAWS = 50_000
 UNCALIBRATED_FACTOR = 1.5
 SMALLEST_ERROR, LARGEST_ERROR = 1e-4, 0.5
+
+
+class Regimen(NamedTuple):
+    budget: int  # Examples × epochs of one member.
+    peak_rate: float  # Higher rates make training chaotic, so that it amplifies rounding.
+    input_noise: float
+
+
+# With donors the linear estimate leaves less to learn, and there are fewer features to learn by heart.
+WITH_DONORS, WITHOUT_DONORS = Regimen(200_000, 0.028, 0.25), Regimen(220_000, 0.024, 0.35)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +106,11 @@ class Corrector:
             return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.reliability
         huber = 4 * float(target.std()) + 1e-3 if squared else HUBER
-        budget = effort * (BUDGET_WITHOUT_DONORS if squared else BUDGET_WITH_DONORS)
-        rate = RATE_WITHOUT_DONORS if squared else RATE_WITH_DONORS
-        loss, epochs = Loss.of(target, weight, huber), min(MOST_EPOCHS, budget / len(members[0]))
-        network = Network.train(cells.features, loss.start, loss.gradient, members, epochs, random, peak_rate=rate)
+        budget, rate, noise = WITHOUT_DONORS if squared else WITH_DONORS
+        loss, epochs = Loss.of(target, weight, huber), min(MOST_EPOCHS, effort * budget / len(members[0]))
+        network = Network.train(
+            cells.features, loss.start, loss.gradient, members, epochs, random, noise, peak_rate=rate
+        )
         outputs = network.outputs(cells.features[:, held_out])[examples.fold[held_out], :, np.arange(len(held_out))].T
         return cls(network, _best_shrinkage(outputs[0], target[held_out], weight[held_out], huber)), held_out, outputs
 

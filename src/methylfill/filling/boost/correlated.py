@@ -13,7 +13,7 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
 from methylfill.filling.boost.bands import CpgSummary, leading_axes
-from methylfill.filling.boost.features import Features, Targets
+from methylfill.filling.boost.features import Features, Targets, decay
 from methylfill.filling.boost.tiles import FAR
 
 LONG_SHORTLIST, SHORT_SHORTLIST = 512, 256
@@ -23,8 +23,10 @@ OVERLAP = 2.56  # The mean number of shortlists that an anchor is on.
 MOST_ANCHORS, MOST_ANCHOR_CELLS = 24_000, 1 << 22
 MOST_AXES = 48
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
-CORRELATION_WEIGHT, MEAN_BANDWIDTH = 10, 0.3
+CORRELATION_WEIGHT, MEAN_BANDWIDTH = 8, 0.25
 STIFFNESS = 6
+REACH = 8
+PRIOR_WEIGHT = 2
 TAPER = 0.05  # In units of the log kernel.
 LARGEST_RESIDUAL = 4
 OWN_REGION = 3  # CpGs on each side
@@ -39,6 +41,7 @@ class CorrelatedCpgs:
     ranks: Ints  # Each anchor's place in genome order.
     evidence: Floats  # anchors × (3 × samples): scaled residuals, where they are known, and their absolute values
     centres: Floats
+    log_spread: Floats  # centres × samples: the sample's mean absolute residual there, over that of all samples
     shortlists: Ints  # centres × anchors, ascending
     log_taper: Floats  # centres × anchors: added to the log kernel
 
@@ -52,9 +55,15 @@ class CorrelatedCpgs:
         length = LONG_SHORTLIST if len(seen) <= MOST_SAMPLES_FOR_LONG else SHORT_SHORTLIST
         anchors, centres = _as_anchor(points), _centres(points, length)
         shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T, length)
+        known = seen.take(cpgs, axis=1)
         scaled = residuals.take(cpgs, axis=1).clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL)
-        evidence = np.ascontiguousarray(np.concatenate([scaled, seen.take(cpgs, axis=1), np.abs(scaled)]).T, np.float32)
-        return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), shortlists, log_taper)
+        # An unknown residual counts as 0, which a sample's known ones make up for.
+        scaled /= np.maximum(known.mean(axis=1, keepdims=True, dtype=np.float32), 0.25)
+        absolute = np.abs(scaled)
+        evidence = np.vstack([scaled, np.ones(len(cpgs), np.float32), absolute.mean(axis=0)]).T.copy()
+        shares = _shares(centres, points)
+        spread = np.log(shares @ absolute.T + 0.1) - np.log(shares @ evidence[:, -1:] + 0.1)
+        return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), spread, shortlists, log_taper)
 
     def directions(self, deviations: Floats) -> Floats:
         """CpGs × axes, of unit length: the product of two is their correlation."""
@@ -64,41 +73,41 @@ class CorrelatedCpgs:
         queries = _as_query(_embed(direction[targets.columns], donors, targets.columns))
         nearest = _nearest(queries, self.centres)
         order = np.argsort(nearest, kind="stable")
-        queries, nearest, samples = queries.take(order, axis=0), nearest[order], self.evidence.shape[1] // 3
-        own_rows, own_columns = self._own_regions(nearest, ranks[targets.columns[order]])
+        queries, centres = queries.take(order, axis=0) * np.float32(1 / REACH), nearest[order]
+        own_rows, own_columns = self._own_regions(centres, ranks[targets.columns[order]])
         # Runs of targets that share a shortlist, short enough for the processor's cache.
-        starts = np.flatnonzero(np.diff(nearest, prepend=-1) | (np.arange(len(order)) % RUN == 0))
+        starts = np.flatnonzero(np.diff(centres, prepend=-1) | (np.arange(len(order)) % RUN == 0))
         edges = np.append(starts, len(order))
         own_edges = np.searchsorted(own_rows, edges)
-        sums, best = np.empty((len(order), 5 * samples), np.float32), np.empty(len(order), np.float32)
-        floor, centre = np.full(self.shortlists.shape[1], -20, np.float32), -1
+        sums, best = np.empty((2, len(order), self.evidence.shape[1]), np.float32), np.empty(len(order), np.float32)
+        weights, centre = np.empty((RUN, self.shortlists.shape[1]), np.float32), -1
         for here, own in zip(
             starmap(slice, pairwise(edges.tolist())), starmap(slice, pairwise(own_edges.tolist())), strict=True
         ):
-            if nearest[here.start] != centre:
-                centre = nearest[here.start]
+            if centres[here.start] != centre:
+                centre = centres[here.start]
                 anchors, evidence = (
                     table.take(self.shortlists[centre], axis=0) for table in (self.anchors, self.evidence)
                 )
                 anchors[:, -1] += self.log_taper[centre]
-            log_kernel = queries[here] @ anchors.T
-            log_kernel[own_rows[own] - here.start, own_columns[own]] = -100
-            best[here] = top = log_kernel.max(axis=1)
-            log_kernel -= np.maximum(top, -50)[:, None]
-            weights = np.exp(np.maximum(log_kernel, floor, out=log_kernel), out=log_kernel)
-            np.matmul(weights, evidence, out=sums[here, : 3 * samples])
-            weights *= weights * weights
-            np.matmul(weights, evidence[:, : 2 * samples], out=sums[here, 3 * samples :])
+            kernel = np.matmul(queries[here], anchors.T, out=weights[: here.stop - here.start])
+            kernel[own_rows[own] - here.start, own_columns[own]] = -100
+            best[here] = top = kernel.max(axis=1)
+            kernel += 1 - np.maximum(top, -50 / REACH)[:, None]
+            kernel.clip(0.1, 1, out=kernel)
+            for _ in range(3):
+                np.square(kernel, out=kernel)
+            np.matmul(kernel, evidence, out=sums[0, here])
+            np.matmul(np.square(kernel, out=kernel), evidence, out=sums[1, here])
         places = np.argsort(order)[targets.places]
-        broad, weight, absolute, sharp, sharp_weight = sums.take(
-            (places * 5 + np.arange(5)[:, None]) * samples + targets.rows
-        )
+        (broad, sharp), (weight, sharp_weight) = sums[:, places, targets.rows], sums[:, places, -2]
         return {
-            "correlated_broad_residual": broad / (weight + 1),
-            "correlated_sharp_residual": sharp / (sharp_weight + 1),
-            "correlated_absolute_residual": absolute / (weight + 0.1),
+            "correlated_broad_residual": broad / (weight + PRIOR_WEIGHT),
+            "correlated_sharp_residual": sharp / (sharp_weight + PRIOR_WEIGHT),
+            "correlated_absolute_residual": sums[0, places, -1] / (weight + 0.1),
+            "correlated_log_spread": self.log_spread[nearest[targets.places], targets.rows],
             "correlated_log_weight": np.log(weight + 0.1),
-            "correlated_log_distance": np.log(0.1 - best.clip(-30, 0))[places],
+            "correlated_log_distance": np.log(0.1 - (best * REACH).clip(-30, 0))[places],
         }
 
     def _own_regions(self, centres: Ints, ranks: Ints) -> tuple[Ints, Ints]:
@@ -127,14 +136,19 @@ def _whitening_axes(deviations: Floats) -> Floats:
 def _centres(points: Floats, shortlist: int) -> Floats:
     """Two rounds of soft k-means. Hard assignments would let the rounding of one point move every centre."""
     centres = points[:: round(shortlist / OVERLAP) if len(points) > shortlist else shortlist]
-    queries = _as_query(points) * np.float32(STIFFNESS)
     for _ in range(2):
-        shares = _as_anchor(centres) @ queries.T
-        shares -= shares.max(axis=0)
-        np.exp(shares.clip(-30, 0, out=shares), out=shares)
-        shares /= shares.sum(axis=0)
-        centres = shares @ points / shares.sum(axis=1, keepdims=True)
+        centres = _shares(centres, points) @ points
     return centres
+
+
+def _shares(centres: Floats, points: Floats) -> Floats:
+    """centres × points: the weights of a centre's mean."""
+    shares = _as_anchor(centres) @ (_as_query(points) * np.float32(-STIFFNESS)).T
+    shares -= shares.min(axis=0)
+    shares = decay(shares, 1)
+    shares /= shares.sum(axis=0)
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
 
 
 def _shortlists(log_kernel: Floats, length: int) -> tuple[Ints, Floats]:

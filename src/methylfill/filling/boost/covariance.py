@@ -30,10 +30,20 @@ class Precision:
     diagonal: Floats  # bands × samples
     offsets: Floats  # bands × samples: the precision times the samples' means
 
-    def times(self, band: int, vectors: Floats) -> Floats:
-        """`vectors` is CpGs × samples."""
-        product: Floats = vectors @ self.matrices[band].T
-        return product if self.noise is None else np.asarray(vectors * self.noise[band] - product @ self.matrices[band])
+    def blend(self, position: float) -> Self:
+        """The one band that lies at this place between two."""
+        lower, share = int(position), np.float32(position % 1)
+
+        def between(bands: Floats) -> Floats:
+            below = bands[lower : lower + 1]
+            return np.asarray(below + share * (bands[lower + 1] - below)) if share else below
+
+        return type(self)(between(self.matrices), self.noise, between(self.diagonal), between(self.offsets))
+
+    def times(self, vectors: Floats) -> Floats:
+        """By the first band. `vectors` is CpGs × samples."""
+        product: Floats = vectors @ self.matrices[0].T
+        return product if self.noise is None else np.asarray(vectors * self.noise[0] - product @ self.matrices[0])
 
     @classmethod
     def of(cls, moments: Doubles, basis: Floats | None) -> Self:

@@ -16,7 +16,7 @@ from methylfill.filling.boost.routing import Evidence, Router
 from methylfill.filling.boost.tiles import Tile
 from methylfill.filling.hiding import lend_patterns, share_to_conceal
 
-MOST_EXAMPLES = 120_000
+MOST_EXAMPLES = 70_000
 MOST_CELLS_FEATURISED = 1 << 23
 CELLS_PER_CPG = 16
 RARE = 0.02
@@ -82,18 +82,18 @@ def make_examples(
         members, estimator, its_random = piece
         if not len(members):
             return []
-        copies = np.arange(max(int(copy_count * len(members)), min(window, len(members))))
-        part_number, place = np.divmod(copies, len(members))
+        size = max(int(copy_count * len(members)), min(window, len(members)))
+        part_number, place = _copies(members // window, size, its_random)
         if unplaced > RARE:
             # Further copies, out of order, stand for the real gaps that have no position.
-            extra = slice(int(unplaced * len(copies)))
+            extra = slice(int(unplaced * size))
             shuffled = its_random.permutation(len(members))[place[extra]]
             part_number, place = np.append(part_number, part_number[extra]), np.append(place, shuffled)
         cpgs = members[place]
         whole = tile[cpgs]
         # Copies lie far apart, so that no CpG is a neighbour of its own copy.
         whole = replace(whole, coordinates=whole.coordinates + (part_number << 54))
-        whole = whole.unplacing(np.arange(whole.width) >= len(copies))
+        whole = whole.unplacing(np.arange(whole.width) >= size)
         assigned = its_random.integers(parts, size=(rows_drawn, len(members)), dtype=np.uint8)
         if isinstance(estimator, SporadicEstimator):
             estimator.gaussian.replicates.tie(assigned, its_random)
@@ -114,6 +114,16 @@ def make_examples(
     table, truth = FeatureTable.join([part for part, _ in found]), np.concatenate([truth for _, truth in found])
     reliability = np.ones_like(truth) if tile.weights is None else tile.weights[table.samples, table.cpgs]
     return Examples(table, truth, reliability, tile.relation[table.cpgs], folds[table.cpgs])
+
+
+def _copies(windows: Ints, size: int, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """The copy and the place of `size` CpGs: whole copies of a fold, then windows from all over it.
+
+    Its first CpGs would not do, since they are those with no position, or those of the first chromosomes.
+    """
+    whole, rest = divmod(size, len(windows))
+    scattered = np.sort(np.argsort(random.permutation(windows[-1] + 1)[windows], kind="stable")[:rest])
+    return np.arange(size) // len(windows), np.concatenate([np.tile(np.arange(len(windows)), whole), scattered])
 
 
 def _hide(

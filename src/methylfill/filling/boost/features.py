@@ -78,6 +78,17 @@ def log_odds(betas: Floats) -> Floats:
     return np.asarray(np.log((betas.clip(0, 1) + 0.01) / (1.01 - betas.clip(0, 1))))
 
 
+def decay(amount: Floats, bandwidth: float | Floats) -> Floats:
+    """Nearly exp(−amount / bandwidth), in a third of its time. It is (1 − x / 8)⁸, and ends at 8 bandwidths."""
+    found = amount * (np.float32(-1 / 8) / bandwidth)
+    found += 1
+    # The floor keeps products of these out of float32's slow, tiniest range.
+    found.clip(0.15, 1, out=found)
+    for _ in range(3):
+        np.square(found, out=found)
+    return found
+
+
 def soft_step(values: Floats, threshold: float, width: float = 0.1) -> Floats:
     """From 0 to 1 around the threshold. A value on a hard threshold would fall either way with its rounding."""
     return np.asarray(((values - threshold) / width + 0.5).clip(0, 1))

@@ -6,98 +6,83 @@ Williams 2006, equation 5.12).
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from methylfill.core.grid import Floats, Ints, Mask
-from methylfill.filling.boost.bands import CpgSummary, band_count, band_weights, fold_members, leave_each_fold_out
+from methylfill.core.grid import Floats, Ints, Mask, spans
+from methylfill.filling.boost.bands import (
+    CpgSummary,
+    band_count,
+    band_position,
+    band_weights,
+    fold_members,
+    leave_each_fold_out,
+)
 from methylfill.filling.boost.covariance import Precision, factor_basis, moments_of
 from methylfill.filling.boost.replicates import Replicates
 
 STEPS = 4
+BLENDS_PER_BAND = 3
+CELLS_AT_ONCE = 1 << 16  # They stay in the processor's cache.
 
 
 @dataclass(frozen=True, eq=False)
 class Gaussian:
-    """A CpG blends the precisions of its two bands."""
+    """A CpG takes the nearest of a few blends of its two bands' precisions."""
 
     precision: Precision
     replicates: Replicates
-    set_precisions: Floats  # bands × sets of replicates: 1ᵀQ1 over each set
-
-    @classmethod
-    def of(cls, precision: Precision, replicates: Replicates) -> Self:
-        sets, bands = replicates.sets, range(len(precision.offsets))
-        return cls(
-            precision, replicates, np.stack([(precision.times(band, sets) * sets).sum(axis=1) for band in bands])
-        )
 
     def estimate(self, summary: CpgSummary) -> tuple[Floats, Floats]:
         """Every cell given the CpG's other measured cells, and the CpG with its gaps so filled."""
-        bands = band_weights(summary.mean, len(self.precision.offsets))
-        lower = np.minimum((bands > 0).argmax(axis=0), max(len(bands) - 2, 0))
-        deviations, seen = np.ascontiguousarray(summary.deviations.T), np.ascontiguousarray(summary.seen.T)
-        left_out, completed = np.empty_like(deviations), np.empty_like(deviations)
-        for band in range(max(len(bands) - 1, 1)):
-            members, pair = np.flatnonzero(lower == band), slice(band, band + 2)
-            step = max(64, (1 << 16) // deviations.shape[1])  # Stays in the processor's cache.
-            for start in range(0, len(members), step):
-                cpgs = members[start : start + step]
-                left_out[cpgs], completed[cpgs] = self._solve(
-                    pair, bands[pair, cpgs].T, summary.mean[cpgs, None], deviations[cpgs], ~seen[cpgs]
-                )
+        samples, blends = len(summary.seen), (len(self.precision.offsets) - 1) * BLENDS_PER_BAND + 1
+        blend = np.rint(band_position(summary.mean, blends)).astype(np.int16)
+        # Conjugate gradients are exact after a step for each gap.
+        steps = np.minimum(samples - summary.count, STEPS).astype(np.int16)
+        order = np.lexsort((-steps, blend))
+        completed, seen = np.add(summary.deviations.T, summary.mean[:, None], order="C"), summary.seen.T.copy()
+        left_out = np.empty_like(completed)
+        for number, members in enumerate(np.split(order, np.searchsorted(blend[order], np.arange(1, blends)))):
+            precision = self.precision.blend(number / BLENDS_PER_BAND)
+            for span in spans(len(members), max(64, CELLS_AT_ONCE // samples)):
+                cpgs = members[span]
+                values = completed.take(cpgs, axis=0)
+                residuals = self._solve(precision, values, ~seen.take(cpgs, axis=0), steps[cpgs])
+                left_out[cpgs], completed[cpgs] = np.subtract(values, residuals, out=residuals), values
         return left_out.T, completed.T
 
-    def _solve(self, pair: slice, blend: Floats, mean: Floats, deviations: Floats, gaps: Mask) -> tuple[Floats, Floats]:
-        """Preconditioned conjugate gradients for all these CpGs at once; arrays are CpGs × samples."""
+    def _solve(self, precision: Precision, values: Floats, gaps: Mask, steps: Ints) -> Floats:
+        """Fill the gaps of `values` by preconditioned conjugate gradients, and give the measured cells' residuals.
 
-        def times_precision(vectors: Floats) -> Floats:
-            total = None
-            for index in range(blend.shape[1]):
-                product = self.precision.times(pair.start + index, vectors)
-                if blend.shape[1] > 1:
-                    product *= blend[:, index, None]
-                total = product if total is None else np.add(total, product, out=total)
-            assert total is not None
-            return np.asarray(total)
-
-        def dot(first: Floats, second: Floats) -> Floats:
-            return np.asarray(np.einsum("ij,ij->i", first, second)[:, None])
-
-        values = deviations + mean
-        inverse_diagonal = 1 / (blend @ self.precision.diagonal[pair])
-        preconditioner = inverse_diagonal * gaps
-        sets, set_sizes = self.replicates.sets, self.replicates.sets.sum(axis=1)
-        inverse_set_precision = 1 / (blend @ self.set_precisions[pair])
-
-        def precondition(vectors: Floats) -> Floats:
-            """Replicates hold each other in place, so those that are all missing must also step together."""
-            steps = vectors * preconditioner
+        Arrays are CpGs × samples. The CpGs that take the most steps come first.
+        """
+        inverse_diagonal, sets = 1 / precision.diagonal[0], self.replicates.sets
+        set_sizes, inverse_set_precision = sets.sum(axis=1), 1 / np.vecdot(precision.times(sets), sets)
+        preconditioner = gaps * inverse_diagonal
+        gradient = precision.times(values)
+        gradient -= precision.offsets[0]
+        direction, norm = values[:0], values[:0, 0]
+        for step in range(steps[0]):
+            active = slice(np.count_nonzero(steps > step))
+            descent = gradient[active] * preconditioner[active]
             if len(sets):
-                steps += (vectors @ sets.T * inverse_set_precision * (gaps @ sets.T == set_sizes)) @ sets
-            return np.asarray(steps)
-
-        gradient = times_precision(values) - blend @ self.precision.offsets[pair]
-        direction = precondition(gradient)
-        norm = dot(gradient, direction)
-        for _ in range(min(STEPS, int(gaps.sum(axis=1).max()))):
-            curvature = times_precision(direction)
-            length = norm / (dot(direction, curvature) + 1e-20)
-            values -= length * direction
-            curvature *= length
-            gradient -= curvature
-            preconditioned = precondition(gradient)
-            norm, previous = dot(gradient, preconditioned), norm
-            direction *= norm / (previous + 1e-20)
-            direction += preconditioned
+                # Replicates hold each other in place, so those that are all missing must also step together.
+                all_missing = gaps[active] @ sets.T == set_sizes
+                descent += (gradient[active] @ sets.T * inverse_set_precision * all_missing) @ sets
+            norm, previous = np.einsum("ij,ij->i", gradient[active], descent), norm[active]
+            if step:
+                descent += direction[active] * (norm / (previous + 1e-20))[:, None]
+            direction, curvature = descent, precision.times(descent)
+            length = (norm / (np.einsum("ij,ij->i", direction, curvature) + 1e-20))[:, None]
+            values[active] -= length * direction
+            gradient[active] -= np.multiply(curvature, length, out=curvature)
         residuals = gradient * inverse_diagonal
         if len(sets):
             # As far as a set shares its gaps, it is left out as a whole.
             residuals *= 1 - (self.replicates.shared / set_sizes) @ sets
             residuals += (gradient @ sets.T * inverse_set_precision * self.replicates.shared) @ sets
         residuals *= ~gaps
-        return values - residuals, values
+        return residuals
 
 
 def fit_gaussians(
@@ -117,11 +102,11 @@ def fit_gaussians(
         # A factor model gives no replicate a weight of its own.
         if not iteration and basis is None:
             replicates = Replicates.find(Precision.of(moments.sum(axis=0, keepdims=True), None).matrices[0], real_gaps)
-        left_out, completed = Gaussian.of(Precision.of(moments, basis), replicates).estimate(summary)
+        left_out, completed = Gaussian(Precision.of(moments, basis), replicates).estimate(summary)
         residuals = values - left_out
     by_fold = [
         moments_of(completed[:, cpgs], residuals[:, cpgs], summary.seen[:, cpgs], weight[:, cpgs], basis)
         for cpgs in fold_members(folds)
     ]
-    models = [Gaussian.of(Precision.of(moments, basis), replicates) for moments in leave_each_fold_out(by_fold)]
+    models = [Gaussian(Precision.of(moments, basis), replicates) for moments in leave_each_fold_out(by_fold)]
     return models, residuals, completed

@@ -1,65 +1,66 @@
 """Kernel-weighted means of a sample's residuals at the CpGs on either side of a gap."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from methylfill.core.grid import Floats, spans
-from methylfill.filling.boost.features import Features, Targets
+from methylfill.filling.boost.features import Features, Targets, decay
 from methylfill.filling.boost.tiles import Tile
 
 REACH = 8  # CpGs on each side
-KERNELS = 5
+STEPS = np.array([*range(-REACH, 0), *range(1, REACH + 1)])[:, None]
+KERNELS = 6
 LARGEST_RESIDUAL = 6
-
-
-def _windows(array: np.ndarray, fill: float = 0) -> np.ndarray:
-    """A view whose entry i holds the rows around row i."""
-    padded = np.full((len(array) + 2 * REACH, *array.shape[1:]), fill, array.dtype)
-    padded[REACH:-REACH] = array
-    return np.moveaxis(sliding_window_view(padded, 2 * REACH + 1, axis=0), -1, 1)
+CELLS_AT_ONCE = 2048
 
 
 def _kernels(distance: Floats, correlation: Floats, mean_difference: Floats) -> Floats:
-    """CpGs × kernels × neighbours.
+    """kernels × neighbours × CpGs.
 
     With d the distance in bp, r the positive part of the correlation across donors, and m = exp(−|difference of the
     CpGs' means| / 0.25), the kernels are e^(−d/60), m e^(−d/500), r² e^(−d/2,000), m r⁴ e^(−d/200,000) and
-    m e^(−d/200,000).
+    m e^(−d/200,000). The last is the cube of the correlation with its sign, and gives a sum instead of a mean.
     """
-    floor = np.full_like(distance, -15)
-
-    def decay(amount: Floats, bandwidth: float) -> Floats:
-        return np.asarray(np.exp(np.maximum(amount * np.float32(-1 / bandwidth), floor)))
-
     r_squared, similar_mean = np.square(correlation * (correlation > 0.01)), decay(mean_difference, 0.25)
     region = decay(distance, 200_000) * similar_mean
     near = (decay(distance, 60), decay(distance, 500) * similar_mean, decay(distance, 2_000) * r_squared)
-    kernels = np.stack([*near, region * r_squared * r_squared, region], axis=1)
-    kernels[:, :, REACH] = 0
-    return kernels
+    return np.stack([*near, region * r_squared * r_squared, region, correlation * correlation * correlation])
+
+
+def _correlations(direction: Floats) -> Floats:
+    """neighbours × CpGs, and 0 past the ends."""
+    found = np.zeros((2 * REACH, len(direction)), np.float32)
+    for lag in range(1, min(REACH + 1, len(direction))):
+        found[REACH - lag, lag:] = found[REACH + lag - 1, :-lag] = np.einsum(
+            "ij,ij->i", direction[lag:], direction[:-lag]
+        )
+    return found
 
 
 def neighbour_features(
     tile: Tile, level: Floats, direction: Floats, residuals: Floats, reliability: Floats, targets: Targets
 ) -> Features:
     """`level` is each CpG's mean, and the product of two CpGs' `direction`s their correlation."""
-    residuals = residuals.clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL) * reliability
-    evidence = _windows(np.concatenate([residuals, reliability, np.abs(residuals)]).T)
-    directions, coordinates, levels = _windows(direction), _windows(tile.coordinates, -(1 << 62)), _windows(level)
-    found = np.empty((len(targets.cpgs), KERNELS * 3), np.float32)
-    for span in spans(len(targets.columns), max(16, (1 << 15) // len(reliability))):
+    correlations, sums = _correlations(direction), np.empty((2, KERNELS, len(targets.cpgs)), np.float32)
+    residuals, reliability = residuals.ravel(), reliability.ravel()
+    for span in spans(len(targets.columns), max(1, CELLS_AT_ONCE * len(targets.columns) // len(targets.cpgs))):
         here, cells = targets.columns[span], targets.cells_of(span)
+        around = here + STEPS
         kernels = _kernels(
-            np.abs(coordinates[here] - tile.coordinates[here, None]).astype(np.float32),
-            (directions[here] @ direction[here, :, None])[..., 0],
-            np.abs(levels[here] - level[here, None]),
+            np.abs(tile.coordinates.take(around, mode="clip") - tile.coordinates[here]).astype(np.float32),
+            correlations.take(here, axis=1),
+            np.abs(level.take(around, mode="clip") - level[here]),
         )
-        sums = (kernels @ evidence[here]).reshape(len(here), -1, len(reliability))
-        found[cells] = sums[targets.places[cells] - span.start, :, targets.rows[cells]]
-    signed, weight, absolute = np.ascontiguousarray(found.T).reshape(KERNELS, 3, -1).transpose(1, 0, 2)
-    weight += 0.05
+        if here[0] < REACH or here[-1] >= tile.width - REACH:
+            kernels *= (around >= 0) & (around < tile.width)
+        kernels = kernels.take(targets.places[cells] - span.start, axis=2)
+        neighbours = targets.rows[cells] * tile.width + targets.cpgs[cells] + STEPS
+        weight = reliability.take(neighbours, mode="clip")
+        signed = residuals.take(neighbours, mode="clip").clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL) * weight
+        for total, evidence in zip(sums, (signed, weight), strict=True):
+            total[:, cells] = np.einsum("kij,ij->kj", kernels, evidence)
+    weight = sums[1, :-1] + 0.05
     return {
-        "neighbour_residual": signed / weight,
+        "neighbour_residual": sums[0, :-1] / weight,
         "neighbour_log_weight": np.log(weight),
-        "neighbour_absolute_residual": absolute[1::3] / weight[1::3],
+        "neighbour_residual_by_correlation": sums[0, -1],
     }

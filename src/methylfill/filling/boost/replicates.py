@@ -41,7 +41,8 @@ class Replicates:
             partner, its_gaps = partners[sample, rank], gaps[sample]
             if its_gaps.any():
                 by_chance = (counts[its_gaps].mean() - 1) / (samples - 1)
-                if gaps[partner, its_gaps].mean() > by_chance + LEAST_SHARED:
+                margin = LEAST_SHARED + 2 * np.sqrt(by_chance * (1 - by_chance) / its_gaps.sum())
+                if gaps[partner, its_gaps].mean() > by_chance + margin:
                     labels[labels == labels[partner]] = labels[sample]
         sizes = np.bincount(labels)
         sets = np.flatnonzero((sizes > 1) & (sizes < samples))[:, None] == labels
