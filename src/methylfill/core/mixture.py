@@ -35,13 +35,14 @@ def fit_completion(profiles: Floats) -> Floats:
 
 def complete_profiles(profiles: Floats, completion: Floats) -> Floats:
     """Fill each profile's gaps from the others. A CpG that is in none stays NaN."""
-    lacking = np.isnan(profiles)
-    completed = np.where(lacking, mean_of(profiles), profiles)
-    predictors = np.count_nonzero(completion[:, :-1], axis=1)
-    for tissue in np.argsort(predictors)[1:]:
-        if lacking[tissue].any():
+    completed, covered = zeroed(profiles)
+    widest, *others = np.argsort(np.count_nonzero(completion[:, :-1], axis=1))
+    beyond = np.flatnonzero(~covered[widest])
+    completed[widest, beyond] = mean_of(profiles.take(beyond, axis=1))
+    for tissue in others:
+        if not covered[tissue].all():
             predicted = completion[tissue, :-1] @ completed + completion[tissue, -1]
-            np.copyto(completed[tissue], predicted.clip(0, 1), where=lacking[tissue])
+            completed[tissue] += predicted.clip(0, 1) * ~covered[tissue]
     return completed
 
 

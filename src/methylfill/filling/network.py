@@ -24,8 +24,9 @@ MOMENTUM = 0.8
 WEIGHT_DECAY = 0.1
 INPUT_NOISE = 0.3  # In SDs. It keeps the network from learning single CpGs by heart.
 NOISE_OFFSETS = 61
+LARGEST_INPUT = 10
 STEPS_PER_WHITENING = 12
-DAMPING = 0.5  # In mean squares of a layer's inputs. With less, it would soon learn their noise.
+DAMPING = 0.3  # In mean squares of a layer's inputs. With less, it would soon learn their noise.
 LEAST_GRADIENT = 8  # A smaller one takes a short step, since rounding sets its direction.
 CELLS_AT_ONCE = 2048
 
@@ -84,7 +85,9 @@ class Network:
         low, high, centre, sd = (
             summary(features, axis=1, keepdims=True) for summary in (np.min, np.max, np.mean, np.std)
         )
-        network = cls(low, high, centre, (sd > 1e-5) / np.maximum(sd, 0.03), layers)
+        # A rare feature would else be huge in its few cells, and each of those would jolt the training.
+        unit = np.maximum(sd, np.maximum(high - centre, centre - low) / LARGEST_INPUT)
+        network = cls(low, high, centre, (sd > 1e-5) / np.maximum(unit, 0.03), layers)
 
         rows = np.empty((features.shape[1], len(features) + 1), np.float32)
         for span in spans(len(rows), CELLS_AT_ONCE):

@@ -37,10 +37,9 @@ class Filler:
         options = replace(self.options, max_error=None, denoise=False)
         return fill(dataset, options, kinds, reference=self.reference, model=self.model, keep_model=self.keep_model)
 
-    def by_boost(self, dataset: Dataset, kinds: list[Source], brief: Sequence[Source]) -> Dataset:
-        """It trains only briefly for the `brief` kinds."""
+    def by_boost(self, dataset: Dataset, kinds: list[Source], needed: Mask, brief: Sequence[Source]) -> Dataset:
         options = FillOptions(reference=self.options.reference, seed=self.options.seed)
-        return fill(dataset, options, kinds, reference=self.reference, solve=partial(solve, brief=brief))
+        return fill(dataset, options, kinds, reference=self.reference, solve=partial(solve, brief=brief, needed=needed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +77,14 @@ def complete(dataset: Dataset, needed: Mask, in_matrix: Mask, filler: Filler) ->
 
     centres, unsettled = values.copy(), fillable & (np.isnan(values) | ~(errors > 0))
     if unsettled.any():
-        for rows, boosted in _in_batches(evidence, filler, kinds_of(unsettled)):
+        for rows, boosted in _in_batches(evidence, filler, kinds_of(unsettled), unsettled.any(axis=0)):
             centres[rows] = np.where(unsettled[rows], np.asarray(boosted.betas), centres[rows])
             if boosted.error is not None:
                 errors[rows] = np.where(unsettled[rows], np.asarray(boosted.error), errors[rows])
     return Completed(evidence, kinds, values, centres, errors)
 
 
-def _in_batches(evidence: Dataset, filler: Filler, kinds: list[Source]) -> Iterator[tuple[Ints, Dataset]]:
+def _in_batches(evidence: Dataset, filler: Filler, kinds: list[Source], needed: Mask) -> Iterator[tuple[Ints, Dataset]]:
     """Each batch has its share of every group. A CpG that few samples have may be a rarer kind of gap in a batch."""
     samples, cpgs = evidence.shape
     batches = -(-samples // max(BATCH_SAMPLES, BATCH_CELLS // cpgs))
@@ -94,4 +93,4 @@ def _in_batches(evidence: Dataset, filler: Filler, kinds: list[Source]) -> Itera
     for batch in range(batches):
         rows = np.sort(order[batch::batches])
         # The errors of scattered cells mostly cancel in a score, so longer training on them would hardly change it.
-        yield rows, filler.by_boost(evidence.take(rows), kinds, brief=[Source.SPORADIC])
+        yield rows, filler.by_boost(evidence.take(rows), kinds, needed, brief=[Source.SPORADIC])

@@ -91,7 +91,7 @@ def _rehearse(completed: Completed, clocks: Gradients, filler: Filler) -> Rehear
     masked = replace(evidence, betas=np.where(hidden, np.float32(np.nan), truth), depth=depth, methylated=methylated)
 
     # Errors are only set against their own standard errors, so brief training serves.
-    boosted = filler.by_boost(masked, real_kinds, brief=GAP_KINDS)
+    boosted = filler.by_boost(masked, real_kinds, needed & hidden.any(axis=0), brief=GAP_KINDS)
     errors = np.zeros_like(truth) if boosted.error is None else np.asarray(boosted.error)
     kinds = boosted.sources() * (hidden & (errors > 0))
     misses = truth - np.asarray(boosted.betas)

@@ -20,6 +20,7 @@ QUANTILES = np.array([0, 0.12, 0.3, 0.5, 0.7, 0.88, 1], np.float32)
 EFFECT_BANDS = 5
 PRIOR_CPGS = 10  # A sample's effects are shrunk towards the cohort's as by this many CpGs.
 FEW_DONORS = 4
+LAST = np.float32(1e9)  # Sorts a missing donor after the others.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,8 @@ class CohortFeatures:
         rows, cpgs, places = targets.rows, targets.cpgs, targets.places
         values = tile.values[self.members]
         seen = (values == values) & (donors.count > 0)
-        residuals = np.where(seen, (values - estimate) / donors.scale, np.float32(0))
+        residuals = np.subtract(values, estimate, order="C")
+        residuals /= donors.scale
         reliability = seen.astype(np.float32) if tile.weights is None else seen * tile.weights[self.members]
         direction = self.correlated.directions(deviations)
         base, scale, mean = estimate[rows, cpgs].clip(0, 1), donors.scale[cpgs], donors.mean[cpgs]
@@ -86,7 +88,7 @@ class CohortFeatures:
 
 
 def _quantiles(donors: CpgSummary, cpgs: Ints) -> Floats:
-    ranked = np.where(donors.seen.T[cpgs], donors.deviations.T[cpgs], np.float32(np.inf))
+    ranked = np.add(donors.deviations.take(cpgs, axis=1).T, ~donors.seen.take(cpgs, axis=1).T * LAST, order="C")
     ranked.sort(axis=1)
     ranks = np.rint((donors.count[cpgs, None] - 1) * QUANTILES).astype(np.intp)
     return np.asarray(np.take_along_axis(ranked, ranks, axis=1).T + donors.mean[cpgs])

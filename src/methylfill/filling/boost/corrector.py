@@ -1,6 +1,6 @@
 """Learn the correction and the error from examples, and calibrate both on examples that were not learnt from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,7 +20,6 @@ MOST_EPOCHS = 15
 HUBER = 0.15
 LARGEST_SLOPE = 1.2
 HELD_OUT_DRAWS = 50_000
-UNCALIBRATED_FACTOR = 1.5
 SMALLEST_ERROR, LARGEST_ERROR = 1e-4, 0.5
 
 
@@ -28,10 +27,10 @@ class Regimen(NamedTuple):
     budget: int  # Examples × epochs of one member.
     peak_rate: float  # Higher rates make training chaotic, so that it amplifies rounding.
     input_noise: float
+    blind_error: float  # In units of the scale, where there is nothing to learn from.
 
 
-# With donors the linear estimate leaves less to learn, and there are fewer features to learn by heart.
-WITH_DONORS, WITHOUT_DONORS = Regimen(200_000, 0.028, 0.25), Regimen(220_000, 0.024, 0.35)
+WITH_DONORS, WITHOUT_DONORS = Regimen(200_000, 0.028, 0.2, 1.5), Regimen(220_000, 0.024, 0.25, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,8 @@ class Corrector:
 
     network: Network | None = None
     shrinkage: float = 1.0  # The factor on the correction that is best on held-out cells.
-    calibration: Floats | None = None  # Predicted errors, and the factor that makes each a standard error.
+    # Predicted errors, and the factor that makes each a standard error.
+    calibration: Floats = field(default_factory=lambda: np.ones((2, 1), np.float32))
 
     def apply(self, cells: FeatureTable) -> tuple[Floats, Floats]:
         """Values and their standard errors."""
@@ -63,7 +63,7 @@ class Corrector:
     def _finish(self, cells: FeatureTable, outputs: Floats) -> tuple[Floats, Floats]:
         values = (cells.base + cells.scale * outputs[0] * self.shrinkage).clip(0, 1)
         errors = cells.scale * np.exp(outputs[1].clip(-8, 5))
-        errors *= UNCALIBRATED_FACTOR if self.calibration is None else np.interp(errors, *self.calibration)
+        errors *= np.interp(errors, *self.calibration)
         return values, errors.clip(SMALLEST_ERROR, LARGEST_ERROR)
 
     @classmethod
@@ -72,11 +72,12 @@ class Corrector:
     ) -> tuple[Self, HeldOut | None]:
         """A `squared` loss estimates the mean. The Huber loss is near the median, which suits cohorts' long tails."""
         if examples is None or len(examples.truth) < FEWEST_TO_CALIBRATE:
-            return cls(), None
+            blind_error = (WITHOUT_DONORS if squared else WITH_DONORS).blind_error
+            return cls(calibration=np.full((2, 1), blind_error, np.float32)), None
         corrector, held_out, outputs = cls._learn(examples, squared, effort, random)
         cells = examples.table[held_out]
         truth = examples.truth[held_out]
-        estimate, predicted = replace(corrector, calibration=np.ones((2, 1), np.float32))._finish(cells, outputs)
+        estimate, predicted = corrector._finish(cells, outputs)
         corrector = replace(corrector, calibration=_calibration_curve(predicted, truth - estimate))
         error = corrector._finish(cells, outputs)[1]
         corrector = corrector._for_ensemble(real)
@@ -106,7 +107,7 @@ class Corrector:
             return cls(), np.arange(count), np.zeros((2, count), np.float32)
         target, weight = (examples.truth - cells.base) / cells.scale, cells.scale * examples.reliability
         huber = 4 * float(target.std()) + 1e-3 if squared else HUBER
-        budget, rate, noise = WITHOUT_DONORS if squared else WITH_DONORS
+        budget, rate, noise, _ = WITHOUT_DONORS if squared else WITH_DONORS
         loss, epochs = Loss.of(target, weight, huber), min(MOST_EPOCHS, effort * budget / len(members[0]))
         network = Network.train(
             cells.features, loss.start, loss.gradient, members, epochs, random, noise, peak_rate=rate
@@ -145,5 +146,5 @@ def _resample_like(errors: Floats, real_errors: Floats, random: np.random.Genera
 
     weights = np.interp(errors, knots, (shares(real_errors) + 1e-9) / (shares(errors) + 1 / len(errors)))
     # Systematic resampling: a small change in the weights changes few of the draws.
-    positions = (random.permutation(HELD_OUT_DRAWS) + 0.5) / HELD_OUT_DRAWS
-    return np.searchsorted(np.cumsum(weights) / weights.sum(), positions)
+    positions = (np.arange(HELD_OUT_DRAWS) + 0.5) / HELD_OUT_DRAWS
+    return random.permutation(np.searchsorted(np.cumsum(weights) / weights.sum(), positions))

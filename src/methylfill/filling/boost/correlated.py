@@ -16,14 +16,14 @@ from methylfill.filling.boost.bands import CpgSummary, leading_axes
 from methylfill.filling.boost.features import Features, Targets, decay
 from methylfill.filling.boost.tiles import FAR
 
-LONG_SHORTLIST, SHORT_SHORTLIST = 512, 256
-MOST_SAMPLES_FOR_LONG = 32  # The cost is the product of a shortlist's length and the samples.
+SHORTEST_SHORTLIST, LONGEST_SHORTLIST = 128, 512
+SHORTLIST_CELLS = 1 << 14  # The cost is the product of a shortlist's length and the samples.
 RUN = 192
 OVERLAP = 2.56  # The mean number of shortlists that an anchor is on.
-MOST_ANCHORS, MOST_ANCHOR_CELLS = 24_000, 1 << 22
+MOST_CENTRES, MOST_ANCHOR_CELLS = 120, 1 << 22
 MOST_AXES = 48
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
-CORRELATION_WEIGHT, MEAN_BANDWIDTH = 8, 0.25
+CORRELATION_WEIGHT, MEAN_BANDWIDTH = 7, 0.25
 STIFFNESS = 6
 REACH = 8
 PRIOR_WEIGHT = 2
@@ -48,11 +48,12 @@ class CorrelatedCpgs:
     @classmethod
     def of(cls, donors: CpgSummary, deviations: Floats, residuals: Floats, seen: Mask, ranks: Ints) -> Self:
         cpgs = np.flatnonzero(seen.any(axis=0)) if seen.any() else np.zeros(1, np.intp)
-        cpgs = cpgs[:: -(-len(cpgs) // min(MOST_ANCHORS, MOST_ANCHOR_CELLS // len(seen)))]
+        length = int(np.clip(SHORTLIST_CELLS // len(seen), SHORTEST_SHORTLIST, LONGEST_SHORTLIST))
+        count = min(len(cpgs), int(MOST_CENTRES * length / OVERLAP), MOST_ANCHOR_CELLS // len(seen))
+        cpgs = cpgs[np.arange(count) * len(cpgs) // count]
         deviations = deviations.take(cpgs, axis=1)
         axes = _whitening_axes(deviations)
         points = _embed(_unit(deviations.T @ axes.T), donors, cpgs)
-        length = LONG_SHORTLIST if len(seen) <= MOST_SAMPLES_FOR_LONG else SHORT_SHORTLIST
         anchors, centres = _as_anchor(points), _centres(points, length)
         shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T, length)
         known = seen.take(cpgs, axis=1)

@@ -18,7 +18,7 @@ from methylfill.filling.hiding import lend_patterns, share_to_conceal
 
 MOST_EXAMPLES = 70_000
 MOST_CELLS_FEATURISED = 1 << 23
-CELLS_PER_CPG = 16
+CELLS_PER_CPG, CELLS_PER_CPG_WITHOUT_DONORS = 16, 5
 RARE = 0.02
 PARTS = 8  # Cells are split at random into this many parts, and each copy of a fold has one part hidden.
 COPIED_SHARE = 0.15  # Of the windows, whose hidden cells copy a stretch of real gaps.
@@ -66,7 +66,8 @@ def make_examples(
     if evidence == Evidence.GROUPS:
         usable *= (~router.patterns[:, router.groups]).mean()
     # The cells of one hidden CpG are correlated, so with many samples more CpGs are hidden and fewer cells used.
-    informative = min(usable, CELLS_PER_CPG * tile.width * (2 * PARTS if evidence == Evidence.SAMPLES else 1))
+    per_cpg = CELLS_PER_CPG_WITHOUT_DONORS if evidence.without_donors else CELLS_PER_CPG
+    informative = min(usable, per_cpg * tile.width * (2 * PARTS if evidence == Evidence.SAMPLES else 1))
     profiles = zip(np.isnan(tile.profiles), np.isnan(real.tile.profiles), strict=True)
     unreferenced = np.array([_to_conceal(lacking, tile, really_lacking, real) for lacking, really_lacking in profiles])
     parts = PARTS

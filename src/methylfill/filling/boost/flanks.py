@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
-from methylfill.filling.boost.features import Features
+from methylfill.core.numerics import zeroed
+from methylfill.filling.boost.features import Features, decay
 from methylfill.filling.boost.tiles import Tile
 
 BANDWIDTHS = np.array([50, 300, 2_000, 50_000], np.float32)  # bp
@@ -22,39 +23,38 @@ def places(tile: Tile) -> Ints:
 class Flanks:
     """Arrays are neighbours × cells, nearest first, the closer side alternating with the farther."""
 
-    samples: Ints  # per cell
-    cpgs: Ints
+    cells: Ints  # Flat indices into samples × CpGs.
     distance: Floats
     reliability: Floats  # The weight of its read depth; 1 on arrays, and 0 where there is no such neighbour.
-    kernels: Floats  # bandwidths × neighbours × cells: reliability × exp(−distance / bandwidth)
+    kernels: Floats  # bandwidths × neighbours × cells: reliability × decay with distance
 
     @classmethod
     def of(cls, tile: Tile, known: Mask, samples: Ints, cpgs: Ints, each_side: int) -> Self:
         """The neighbours of these cells among the `known` ones. No cell is its own neighbour."""
-        rows, columns = np.nonzero(known & ~tile.non_cpg)
+        usable = known & ~tile.non_cpg
+        flat, cells = np.flatnonzero(usable), samples * tile.width + cpgs
         # Samples lie end to end on one axis, each too far from the next to give it neighbours.
         along = places(tile)
-        stride = along[-1] + FARTHEST
-        positions = np.pad(rows * stride + along[columns], each_side, constant_values=-FARTHEST)
-        here, flat, cells = samples * stride + along[cpgs], rows * tile.width + columns, samples * tile.width + cpgs
+        grid = np.arange(len(known))[:, None] * (along[-1] + FARTHEST) + along
+        positions, here = np.pad(grid.take(flat), each_side, constant_values=-FARTHEST), grid.take(cells)
         left = np.searchsorted(flat, cells) + each_side - 1
-        right = left + 1 + (known[samples, cpgs] & ~tile.non_cpg[cpgs])
+        right = left + 1 + usable.take(cells)
         step = np.where(np.abs(here - positions[left]) <= np.abs(positions[right] - here), -1, 1)
         closer, farther = np.where(step < 0, [left, right], [right, left])
-        ranks = np.stack([side for rank in range(each_side) for side in (closer + rank * step, farther - rank * step)])
-        distance = np.abs(positions[ranks] - here).astype(np.float32)
+        outwards = np.arange(each_side)[:, None] * step
+        ranks = np.stack([closer + outwards, farther - outwards], axis=1).reshape(2 * each_side, -1)
+        distance = np.abs(positions.take(ranks) - here).astype(np.float32)
         reliability = (distance < FARTHEST).astype(np.float32)
-        neighbours = np.pad(columns, each_side)[ranks]
+        neighbours = np.pad(flat, each_side).take(ranks)
         if tile.weights is not None:
-            reliability *= tile.weights[samples, neighbours]
-        # Capped, because numbers near float32's smallest are very slow to work with.
-        kernels = np.exp(np.maximum(distance * (-1 / BANDWIDTHS)[:, None, None], np.full(len(cpgs), -30, np.float32)))
+            reliability *= tile.weights.take(neighbours)
+        kernels = decay(distance, BANDWIDTHS[:, None, None])
         kernels *= reliability
-        return cls(samples, neighbours, np.minimum(distance, FARTHEST), reliability, kernels)
+        return cls(neighbours, distance.clip(0, FARTHEST), reliability, kernels)
 
-    def gather(self, grid: Floats | Mask) -> Floats:
-        """The neighbours' entries, with 0 for NaN."""
-        return np.asarray(np.nan_to_num(grid, nan=0).take(self.samples * grid.shape[1] + self.cpgs))
+    def gather(self, grid: Floats) -> Floats:
+        """The neighbours' entries in a samples × CpGs grid, with 0 for NaN."""
+        return zeroed(grid.take(self.cells))[0]
 
     def means(self, found: Floats, weights: Floats | Mask | None = None) -> Floats:
         """Σ kernel × value / (Σ kernel + 0.05) at each bandwidth, which shrinks to 0 where the neighbours are far."""

@@ -15,7 +15,7 @@ from methylfill.core.mixture import complete_profiles, fit_completion, fit_share
 from methylfill.core.numerics import zeroed
 from methylfill.core.record import MixtureRecord
 from methylfill.filling.boost.bands import band_position
-from methylfill.filling.boost.tiles import AUTOSOME, CHR_Y, Tile
+from methylfill.filling.boost.tiles import AUTOSOME, CHR_X, CHR_Y, Tile
 from methylfill.filling.problem import Problem
 
 KNOTS = 9
@@ -62,14 +62,15 @@ class Mixture:
     def __getitem__(self, samples: slice) -> Self:
         return replace(self, shares=self.shares[:, samples], curves=self.curves[:, :, samples])
 
-    def expect(self, tile: Tile) -> Expectation:
-        profiles = complete_profiles(tile.profiles, self.completion)
-        mixed, shift, residual = np.full((3, *tile.values.shape), np.nan, np.float32)
-        for chromosome in range(CHR_Y + 1):
-            if len(cpgs := _cpgs_on(tile, chromosome, profiles)):
-                mixed[:, cpgs] = level = self.shares[chromosome] @ profiles.take(cpgs, axis=1)
-                knots = _knots(level)
-                shift[:, cpgs], residual[:, cpgs] = (_interpolate(each, *knots) for each in self.curves[:, chromosome])
+    def expect(self, profiles: Floats, chromosome: Ints) -> Expectation:
+        """From the completed profiles, and each CpG's class of chromosome."""
+        mixed = self.shares[AUTOSOME] @ profiles
+        for sex_chromosome in (CHR_X, CHR_Y):
+            cpgs = np.flatnonzero(chromosome == sex_chromosome)
+            mixed[:, cpgs] = self.shares[sex_chromosome] @ profiles.take(cpgs, axis=1)
+        lower, upper_weight = _knots(mixed)
+        lower += chromosome.astype(np.intp) * (len(mixed) * KNOTS)
+        shift, residual = (_interpolate(each, lower, upper_weight) for each in self.curves)
         return Expectation(profiles, mixed, (mixed + shift).clip(0, 1), residual)
 
 
@@ -96,12 +97,13 @@ def _cpgs_on(tile: Tile, chromosome: int, profiles: Floats) -> Ints:
 def _knots(levels: Floats) -> tuple[Ints, Floats]:
     """Per cell: the knot below it, as an index into samples × knots, and the weight of the knot above."""
     position = band_position(levels, KNOTS)
-    lower = np.minimum(np.floor(position), KNOTS - 2)
+    lower = np.fmin(np.floor(position), KNOTS - 2)
     return lower.astype(np.intp) + KNOTS * np.arange(len(levels))[:, None], position - lower
 
 
 def _interpolate(curves: Floats, lower: Ints, upper_weight: Floats) -> Floats:
-    return np.asarray(curves.take(lower) * (1 - upper_weight) + curves.take(lower + 1) * upper_weight)
+    flat = curves.ravel()
+    return np.asarray(flat.take(lower) + np.diff(flat).take(lower) * upper_weight)
 
 
 def _fit_curves(values: Floats, levels: Floats) -> Floats:

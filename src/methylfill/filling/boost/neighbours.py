@@ -42,6 +42,7 @@ def neighbour_features(
     """`level` is each CpG's mean, and the product of two CpGs' `direction`s their correlation."""
     correlations, sums = _correlations(direction), np.empty((2, KERNELS, len(targets.cpgs)), np.float32)
     residuals, reliability = residuals.ravel(), reliability.ravel()
+    floor = np.full(len(targets.cpgs), -LARGEST_RESIDUAL, np.float32)
     for span in spans(len(targets.columns), max(1, CELLS_AT_ONCE * len(targets.columns) // len(targets.cpgs))):
         here, cells = targets.columns[span], targets.cells_of(span)
         around = here + STEPS
@@ -55,7 +56,8 @@ def neighbour_features(
         kernels = kernels.take(targets.places[cells] - span.start, axis=2)
         neighbours = targets.rows[cells] * tile.width + targets.cpgs[cells] + STEPS
         weight = reliability.take(neighbours, mode="clip")
-        signed = residuals.take(neighbours, mode="clip").clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL) * weight
+        signed = residuals.take(neighbours, mode="clip")
+        signed = np.fmin(np.fmax(signed, floor[cells]), -floor[cells]) * weight  # This bounds NaN too.
         for total, evidence in zip(sums, (signed, weight), strict=True):
             total[:, cells] = np.einsum("kij,ij->kj", kernels, evidence)
     weight = sums[1, :-1] + 0.05

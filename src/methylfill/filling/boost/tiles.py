@@ -118,6 +118,9 @@ class Genome:
         self.tiling = Tiling(*problem.shape)
         self.order = problem.sites.genome_order()
         self._problem = problem
+        # Sequenced sites mostly come in order, and are too many to copy.
+        in_order = (np.diff(self.order) > 0).all()
+        self._sites = problem.sites if in_order else problem.sites[self.order]
         self._values = allocate(problem.shape, np.float32)
         depth = problem.dataset.depth
         self._depth: Grid | None = None if depth is None else take(depth, cpgs=self.order)
@@ -142,7 +145,7 @@ class Genome:
         return self._tile(list(map(slice, starts.tolist(), np.minimum(stops, self.tiling.cpgs).tolist(), strict=False)))
 
     def windows_on_x(self) -> Mask:
-        on_x = self._problem.sites.on_x[self.order]
+        on_x = self._sites.on_x
         return np.asarray(np.logical_or.reduceat(on_x, np.arange(0, len(on_x), self.tiling.window)))
 
     def _tile(self, runs: list[slice]) -> Tile:
@@ -151,7 +154,7 @@ class Genome:
 
         problem, ranks = self._problem, np.concatenate([np.arange(run.start, run.stop) for run in runs])
         cpgs = self.order[ranks]
-        sites, weights = problem.sites[cpgs], None
+        sites, weights = self._sites[runs[0] if len(runs) == 1 else ranks], None
         if self._depth is not None:
             depth = read(self._depth).astype(np.float32)
             weights = np.where(depth > 0, depth / (depth + HALF_WEIGHT_DEPTH), np.float32(1))

@@ -23,6 +23,7 @@ FEWEST_PROBES = 14_000  # Seven tenths, so that an EPICv2 array with a design ma
 ROUNDS, TOLERANCE = 5, 0.001  # His EM stops this early, and the published ages depend on that.
 NEWTON_STEPS = 8
 DENSITY_POINTS = 512
+CURVE_POINTS = 256  # In each outer class.
 NO_FIT = "its values do not fall into three classes"
 
 
@@ -56,19 +57,13 @@ BMIQ = Bmiq()  # Clocks that share this object share one fit per sample.
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    low: Doubles  # The shapes of the sample's unmethylated class.
-    high: Doubles
-    knots: tuple[float, float]  # Between these, betas are mapped by a straight line.
-    mapped_knots: tuple[float, float]
-    last_low: float  # The highest beta of the unmethylated class.
-    first_high: float  # The lowest beta above the methylated class's mean.
+    """A rising curve through these points, which lie close enough for it to be exact to five decimals."""
+
+    betas: Doubles
+    mapped: Doubles
 
     def apply(self, betas: Doubles) -> Doubles:
-        mapped = np.asarray(np.interp(betas, self.knots, self.mapped_knots))
-        low, high = betas <= self.last_low, betas >= self.first_high
-        mapped[low] = _to_gold(betas[low], self.low, GOLD_LOW)
-        mapped[high] = _to_gold(betas[high], self.high, GOLD_HIGH)
-        return mapped
+        return np.asarray(np.interp(betas, self.betas, self.mapped))
 
 
 def _calibrate(values: Doubles) -> Calibration | None:
@@ -86,22 +81,24 @@ def _calibrate(values: Doubles) -> Calibration | None:
     middle, top = values[(values > last_low) & (values < high_start)], values[values >= high_start]
     if len(middle) < 2 or not len(top):
         return None
+    steps = np.square(np.linspace(0, 1, CURVE_POINTS))
+    low, high = last_low * steps, top[0] + (1 - top[0]) * (1 - steps[::-1])
+    new_low, new_high = _to_gold(low, shapes[0], GOLD_LOW), _to_gold(high, shapes[2], GOLD_HIGH)
     # The gaps between the three stretches keep their widths.
-    start = _to_gold(last_low, shapes[0], GOLD_LOW) + middle[0] - last_low
-    end = _to_gold(top[0], shapes[2], GOLD_HIGH) + middle[-1] - top[0]
+    start, end = new_low[-1] + middle[0] - last_low, new_high[0] + middle[-1] - top[0]
     if not start < end:
         return None
-    return Calibration(shapes[0], shapes[2], (middle[0], middle[-1]), (float(start), float(end)), last_low, top[0])
+    return Calibration(np.r_[low, middle[0], middle[-1], high], np.r_[new_low, start, end, new_high])
 
 
 def _to_gold(betas: Doubles, shapes: Doubles, gold: tuple[float, float]) -> Doubles:
     """The gold standard's beta at the same quantile, counted from the nearer tail to keep precision."""
     from scipy.special import betainc, betaincinv
 
-    betas = betas.clip(0, 1)
     below, above = betainc(*shapes, betas), betainc(*shapes[::-1], 1 - betas)
-    mapped: Doubles = np.where(below < above, betaincinv(*gold, below), 1 - betaincinv(*gold[::-1], above))
-    return mapped
+    lower = below < above
+    found = betaincinv(np.where(lower, *gold), np.where(lower, *gold[::-1]), np.minimum(below, above))
+    return np.where(lower, found, 1 - found)
 
 
 def _mode(values: Doubles) -> float:
