@@ -49,8 +49,8 @@ def complete_profiles(profiles: Floats, completion: Floats) -> Floats:
 def fit_shares(values: Floats, completed: Floats) -> Floats:
     """samples × tissues: least squares with shares that are at least 0 and sum to 1 (Houseman et al. 2012)."""
     count, cpgs = len(completed), np.flatnonzero(np.isfinite(completed[0]))
-    if count == 1:
-        return np.ones((len(values), 1), np.float32)
+    if count == 1 or not len(cpgs):
+        return np.full((len(values), count), 1 / count, np.float32)
     # The shares sum to 1, so the profiles' mean can be taken from both sides, which conditions the problem.
     mean = completed[:, cpgs].mean(axis=0)
     contrasts = completed[:, cpgs] - mean

@@ -28,7 +28,8 @@ LARGEST_INPUT = 10
 STEPS_PER_WHITENING = 12
 DAMPING = 0.3  # In mean squares of a layer's inputs. With less, it would soon learn their noise.
 LEAST_GRADIENT = 8  # A smaller one takes a short step, since rounding sets its direction.
-CELLS_AT_ONCE = 2048
+CELLS_AT_ONCE = 4096
+SURVEYED_CELLS = 8000  # For the features' means and SDs.
 
 
 # From the outputs (members × outputs × batch) and their cells (members × batch): the summed loss's gradient by them.
@@ -82,27 +83,27 @@ class Network:
             layer[..., :-1] = random.standard_normal(layer[..., :-1].shape) * FIRST_GAIN / np.sqrt(layer.shape[-1])
             layer[..., -1] = 0.5
         layers[-1][..., -1] = start
-        low, high, centre, sd = (
-            summary(features, axis=1, keepdims=True) for summary in (np.min, np.max, np.mean, np.std)
-        )
+        low, high = features.min(axis=1, keepdims=True), features.max(axis=1, keepdims=True)
+        some = features[:, :: features.shape[1] // SURVEYED_CELLS + 1].copy()
+        centre, sd = some.mean(axis=1, keepdims=True), some.std(axis=1, keepdims=True)
         # A rare feature would else be huge in its few cells, and each of those would jolt the training.
         unit = np.maximum(sd, np.maximum(high - centre, centre - low) / LARGEST_INPUT)
-        network = cls(low, high, centre, (sd > 1e-5) / np.maximum(unit, 0.03), layers)
+        network = cls(low, high, centre, (high > low + 1e-5) / np.maximum(unit, 0.03), layers)
 
-        rows = np.empty((features.shape[1], len(features) + 1), np.float32)
-        for span in spans(len(rows), CELLS_AT_ONCE):
-            rows[span] = network.inputs(features[:, span]).T
+        rows = np.ascontiguousarray(features.T)
         presentations = epochs * len(members[0])
         batch = max(1, min(batch // min(len(members), 2), int(presentations / FEWEST_STEPS)))
         steps = int(presentations / batch)
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
-        noise = random.standard_normal((batch + NOISE_OFFSETS, rows.shape[1]), np.float32) * np.float32(input_noise)
-        noise[:, -1] = 0
+        noise = random.standard_normal((batch + NOISE_OFFSETS, len(features)), np.float32) * np.float32(input_noise)
+        shifts, gain = noise - (centre * network.gain).T, network.gain.T
+        inputs = np.ones((len(members), batch, len(features) + 1), np.float32)
         descents = [_Descent(layer) for layer in layers]
         for step, cells in enumerate(schedule):
-            inputs = rows.take(cells, axis=0)
-            inputs += noise[step % NOISE_OFFSETS :][:batch]
-            outputs, activations, derivatives = forward(layers, inputs.transpose(0, 2, 1))
+            drawn = rows.take(cells, axis=0)
+            drawn *= gain
+            np.add(drawn, shifts[step % NOISE_OFFSETS :][:batch], out=inputs[..., :-1])
+            outputs, activations, derivatives = forward(layers, inputs.mT)
             gradients = backward(layers, activations, derivatives, loss_gradient(outputs, cells))
             rate = peak_rate * min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps))
             for descent, its_inputs, gradient in zip(descents, activations, gradients, strict=True):

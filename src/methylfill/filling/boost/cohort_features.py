@@ -20,7 +20,6 @@ QUANTILES = np.array([0, 0.12, 0.3, 0.5, 0.7, 0.88, 1], np.float32)
 EFFECT_BANDS = 5
 PRIOR_CPGS = 10  # A sample's effects are shrunk towards the cohort's as by this many CpGs.
 FEW_DONORS = 4
-LAST = np.float32(1e9)  # Sorts a missing donor after the others.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +69,7 @@ class CohortFeatures:
         features: Features = {
             **neighbour_features(tile, donors.mean, direction, residuals, reliability, targets),
             **self.correlated.features(donors, direction, tile.ranks, targets),
-            **_quantile_features((_quantiles(donors, targets.columns).take(places, axis=1) - base) / scale),
+            **_quantile_features((_quantiles(donors, deviations, targets.columns).take(places, axis=1) - base) / scale),
             "donor_mean": (mean - base) / scale,
             "base": base,
             "base_log_odds": log_odds(base),
@@ -87,8 +86,9 @@ class CohortFeatures:
         return FeatureTable.of(self.members[rows], cpgs, base, scale, mean, features)
 
 
-def _quantiles(donors: CpgSummary, cpgs: Ints) -> Floats:
-    ranked = np.add(donors.deviations.take(cpgs, axis=1).T, ~donors.seen.take(cpgs, axis=1).T * LAST, order="C")
+def _quantiles(donors: CpgSummary, deviations: Floats, cpgs: Ints) -> Floats:
+    ranked = deviations.T[cpgs]
+    ranked[~donors.seen.T[cpgs]] = np.inf
     ranked.sort(axis=1)
     ranks = np.rint((donors.count[cpgs, None] - 1) * QUANTILES).astype(np.intp)
     return np.asarray(np.take_along_axis(ranked, ranks, axis=1).T + donors.mean[cpgs])

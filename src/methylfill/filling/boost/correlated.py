@@ -17,11 +17,11 @@ from methylfill.filling.boost.features import Features, Targets, decay
 from methylfill.filling.boost.tiles import FAR
 
 SHORTEST_SHORTLIST, LONGEST_SHORTLIST = 128, 512
-SHORTLIST_CELLS = 1 << 14  # The cost is the product of a shortlist's length and the samples.
+FEW_SAMPLES = 36  # Past these, a shortlist costs more and adds less to the linear estimate, so it shortens.
 RUN = 192
 OVERLAP = 2.56  # The mean number of shortlists that an anchor is on.
-MOST_CENTRES, MOST_ANCHOR_CELLS = 120, 1 << 22
-MOST_AXES = 48
+MOST_CENTRES, MOST_ANCHOR_CELLS = 100, 1 << 22
+MOST_AXES = 36
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
 CORRELATION_WEIGHT, MEAN_BANDWIDTH = 7, 0.25
 STIFFNESS = 6
@@ -48,7 +48,9 @@ class CorrelatedCpgs:
     @classmethod
     def of(cls, donors: CpgSummary, deviations: Floats, residuals: Floats, seen: Mask, ranks: Ints) -> Self:
         cpgs = np.flatnonzero(seen.any(axis=0)) if seen.any() else np.zeros(1, np.intp)
-        length = int(np.clip(SHORTLIST_CELLS // len(seen), SHORTEST_SHORTLIST, LONGEST_SHORTLIST))
+        length = int(
+            np.clip(LONGEST_SHORTLIST * (FEW_SAMPLES / len(seen)) ** 1.5, SHORTEST_SHORTLIST, LONGEST_SHORTLIST)
+        )
         count = min(len(cpgs), int(MOST_CENTRES * length / OVERLAP), MOST_ANCHOR_CELLS // len(seen))
         cpgs = cpgs[np.arange(count) * len(cpgs) // count]
         deviations = deviations.take(cpgs, axis=1)
@@ -81,6 +83,7 @@ class CorrelatedCpgs:
         edges = np.append(starts, len(order))
         own_edges = np.searchsorted(own_rows, edges)
         sums, best = np.empty((2, len(order), self.evidence.shape[1]), np.float32), np.empty(len(order), np.float32)
+        samples = self.log_spread.shape[1]
         weights, centre = np.empty((RUN, self.shortlists.shape[1]), np.float32), -1
         for here, own in zip(
             starmap(slice, pairwise(edges.tolist())), starmap(slice, pairwise(own_edges.tolist())), strict=True
@@ -101,11 +104,14 @@ class CorrelatedCpgs:
             np.matmul(kernel, evidence, out=sums[0, here])
             np.matmul(np.square(kernel, out=kernel), evidence, out=sums[1, here])
         places = np.argsort(order)[targets.places]
-        (broad, sharp), (weight, sharp_weight) = sums[:, places, targets.rows], sums[:, places, -2]
+        starts, sums = places * sums.shape[2], sums.reshape(2, -1)
+        (broad, sharp), (weight, sharp_weight), (absolute, _) = (
+            sums.take(starts + column, axis=1) for column in (targets.rows, samples, samples + 1)
+        )
         return {
             "correlated_broad_residual": broad / (weight + PRIOR_WEIGHT),
             "correlated_sharp_residual": sharp / (sharp_weight + PRIOR_WEIGHT),
-            "correlated_absolute_residual": sums[0, places, -1] / (weight + 0.1),
+            "correlated_absolute_residual": absolute / (weight + 0.1),
             "correlated_log_spread": self.log_spread[nearest[targets.places], targets.rows],
             "correlated_log_weight": np.log(weight + 0.1),
             "correlated_log_distance": np.log(0.1 - (best * REACH).clip(-30, 0))[places],

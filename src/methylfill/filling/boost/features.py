@@ -14,7 +14,7 @@ from methylfill.filling.boost.tiles import AUTOSOME, Tile
 type Features = dict[str, Floats | Mask]
 
 ISLAND, SHORE, SHELF, OPEN_SEA = range(len(RELATIONS))
-PER_CELL = ("samples", "cpgs", "base", "scale", "baseline", "features")
+PER_CELL = ("samples", "cpgs", "base", "scale", "baseline")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +42,17 @@ class FeatureTable:
         return len(self.base)
 
     def __getitem__(self, cells: Ints) -> Self:
-        return replace(self, **{name: getattr(self, name).take(cells, axis=-1) for name in PER_CELL})
+        return replace(self, **{name: getattr(self, name)[..., cells] for name in (*PER_CELL, "features")})
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        joined: dict[str, Any] = {
-            name: np.concatenate([getattr(part, name) for part in parts], -1) for name in PER_CELL
-        }
-        return replace(parts[0], **joined)
+        # Each cell's features lie together, as training draws them.
+        features = np.empty((len(parts[0].names), sum(map(len, parts))), np.float32, order="F")
+        np.concatenate([part.features for part in parts], axis=1, out=features)
+        joined: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in PER_CELL}
+        return replace(parts[0], features=features, **joined)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
+from methylfill.core.numerics import Doubles
+from methylfill.core.parallel import thread_each, thread_map
 from methylfill.filling.boost.bands import (
     CpgSummary,
     band_count,
@@ -21,9 +23,9 @@ from methylfill.filling.boost.bands import (
 from methylfill.filling.boost.covariance import Precision, factor_basis, moments_of
 from methylfill.filling.boost.replicates import Replicates
 
-STEPS = 4
+MOST_STEPS, STEPS_IF_ALL_MISSING = 4, 20
 BLENDS_PER_BAND = 3
-CELLS_AT_ONCE = 1 << 16  # They stay in the processor's cache.
+CELLS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,18 +39,22 @@ class Gaussian:
         """Every cell given the CpG's other measured cells, and the CpG with its gaps so filled."""
         samples, blends = len(summary.seen), (len(self.precision.offsets) - 1) * BLENDS_PER_BAND + 1
         blend = np.rint(band_position(summary.mean, blends)).astype(np.int16)
-        # Conjugate gradients are exact after a step for each gap.
-        steps = np.minimum(samples - summary.count, STEPS).astype(np.int16)
+        # Conjugate gradients are exact after a step for each gap, and nearly so sooner where few samples have one.
+        gaps = samples - summary.count
+        steps = np.minimum(gaps, np.minimum(2 + gaps * STEPS_IF_ALL_MISSING // samples, MOST_STEPS)).astype(np.int16)
         order = np.lexsort((-steps, blend))
         completed, seen = np.add(summary.deviations.T, summary.mean[:, None], order="C"), summary.seen.T.copy()
-        left_out = np.empty_like(completed)
-        for number, members in enumerate(np.split(order, np.searchsorted(blend[order], np.arange(1, blends)))):
-            precision = self.precision.blend(number / BLENDS_PER_BAND)
+        left_out, ordered = np.empty_like(completed), blend[order]
+
+        def solve(number: int) -> None:
+            precision, members = self.precision.blend(number / BLENDS_PER_BAND), order[ordered == number]
             for span in spans(len(members), max(64, CELLS_AT_ONCE // samples)):
                 cpgs = members[span]
                 values = completed.take(cpgs, axis=0)
                 residuals = self._solve(precision, values, ~seen.take(cpgs, axis=0), steps[cpgs])
                 left_out[cpgs], completed[cpgs] = np.subtract(values, residuals, out=residuals), values
+
+        thread_each(solve, range(blends))
         return left_out.T, completed.T
 
     def _solve(self, precision: Precision, values: Floats, gaps: Mask, steps: Ints) -> Floats:
@@ -104,9 +110,10 @@ def fit_gaussians(
             replicates = Replicates.find(Precision.of(moments.sum(axis=0, keepdims=True), None).matrices[0], real_gaps)
         left_out, completed = Gaussian(Precision.of(moments, basis), replicates).estimate(summary)
         residuals = values - left_out
-    by_fold = [
-        moments_of(completed[:, cpgs], residuals[:, cpgs], summary.seen[:, cpgs], weight[:, cpgs], basis)
-        for cpgs in fold_members(folds)
-    ]
+
+    def fold_moments(cpgs: Ints) -> Doubles:
+        return moments_of(completed[:, cpgs], residuals[:, cpgs], summary.seen[:, cpgs], weight[:, cpgs], basis)
+
+    by_fold = list(thread_map(fold_moments, fold_members(folds)))
     models = [Gaussian(Precision.of(moments, basis), replicates) for moments in leave_each_fold_out(by_fold)]
     return models, residuals, completed

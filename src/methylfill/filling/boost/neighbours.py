@@ -10,7 +10,7 @@ REACH = 8  # CpGs on each side
 STEPS = np.array([*range(-REACH, 0), *range(1, REACH + 1)])[:, None]
 KERNELS = 6
 LARGEST_RESIDUAL = 6
-CELLS_AT_ONCE = 2048
+CELLS_AT_ONCE = 4096
 
 
 def _kernels(distance: Floats, correlation: Floats, mean_difference: Floats) -> Floats:

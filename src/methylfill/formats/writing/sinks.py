@@ -12,7 +12,7 @@ from methylfill.core.parallel import thread_map
 from methylfill.text.formulas import guard
 
 GZIP_LEVEL = 1
-CELLS_PER_PIECE = 1 << 20
+CELLS_PER_PIECE = 1 << 19
 
 
 def _header(names: Sequence[str], separator: str) -> bytes:
