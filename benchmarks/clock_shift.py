@@ -57,7 +57,7 @@ class Trials:
         self.on_epicv2 = self.cohort.cpgs["probe_id"].is_in(probes.filter("on_epicv2")["probe_id"].implode()).to_numpy()
         self.whole = self.score(self.cohort).select("sample_id", "clock", whole="score")
 
-    def score(self, dataset: Dataset, reference: str = "blood") -> pl.DataFrame:
+    def score(self, dataset: Dataset, reference: str = "atlas") -> pl.DataFrame:
         return score_dataset(dataset, self.clocks, FillOptions(reference=reference), self.genome).table
 
     def with_no_panel(self, kept: np.ndarray) -> pl.DataFrame:

@@ -3,13 +3,15 @@
 A residual is (measured value − linear estimate) / the CpG's scale, where the estimate has not seen that value.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Self
 
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask
-from methylfill.filling.boost.bands import CpgSummary, band_weights
+from methylfill.filling.boost.bands import FOLDS, CpgSummary, band_weights
 from methylfill.filling.boost.correlated import CorrelatedCpgs
 from methylfill.filling.boost.features import Features, FeatureTable, Targets, decay, log_odds, site_features
 from methylfill.filling.boost.flanks import Flanks
@@ -39,18 +41,25 @@ class CohortFeatures:
         members: Ints,
         donors: CpgSummary,
         deviations: Floats,
-        residuals: Floats,
+        residuals: Sequence[Floats],
         seen: Mask,
         few_donors: bool,
-    ) -> Self:
-        """`deviations` are the donors' from their mean, with any gaps filled. `residuals` are in beta units."""
-        bands, scaled = band_weights(donors.mean, EFFECT_BANDS).T, residuals * seen / donors.scale
-        absolute = np.abs(scaled)
+    ) -> list[Self]:
+        """One for the fit on all CpGs, then one for each fold.
+
+        `deviations` are the donors' from their mean, with any gaps filled. `residuals` are in beta units: those of
+        each fit, or only of the first.
+        """
+        bands, scaled = band_weights(donors.mean, EFFECT_BANDS).T, [each * seen / donors.scale for each in residuals]
+        absolute = np.abs(scaled[0])
         overall = absolute.sum() / np.maximum(np.count_nonzero(seen), 1) + 1e-3
         count = seen.astype(np.float32) @ bands + PRIOR_CPGS
         log_mean_absolute = np.log((absolute @ bands + PRIOR_CPGS * overall) / count).astype(np.float32)
         correlated = CorrelatedCpgs.of(donors, deviations, scaled, seen, tile.ranks)
-        return cls(members, log_mean_absolute, (20 * scaled).clip(-1, 1) @ bands / count, correlated, few_donors)
+        sign = (20 * scaled[0]).clip(-1, 1) @ bands / count
+        return [
+            cls(members, log_mean_absolute, sign, each, few_donors) for each in islice(cycle(correlated), FOLDS + 1)
+        ]
 
     def featurise(
         self, tile: Tile, donors: CpgSummary, deviations: Floats, estimate: Floats, wanted: Mask

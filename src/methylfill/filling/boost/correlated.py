@@ -1,10 +1,11 @@
 """Kernel regression (Nadaraya–Watson) of a sample's residuals on CpGs, anywhere, that vary as the target does.
 
-A CpG is the point (√10 u, mean / 0.3, log scale), where u is the unit vector of its partly whitened deviations across
-the donors. An anchor CpG at distance d from the target weighs exp(−d²/2) in a broad mean, and the cube of that in a
-sharp one. As in an inverted-file index, a target is compared only with the anchors around its nearest centre.
+A CpG is the point (√7 u, mean / 0.3, log scale), where u is the unit vector of its partly whitened deviations across
+the donors. An anchor CpG at distance d from the target weighs about exp(−d²/2) in a broad mean, and the square of that
+in a sharp one. As in an inverted-file index, a target is compared only with the anchors around its nearest centre.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, starmap
 from typing import Self
@@ -13,7 +14,7 @@ import numpy as np
 
 from methylfill.core.grid import Floats, Ints, Mask, spans
 from methylfill.filling.boost.bands import CpgSummary, leading_axes
-from methylfill.filling.boost.features import Features, Targets, decay
+from methylfill.filling.boost.features import DECAY_POWER, Features, Targets, decay, to_decay_power
 from methylfill.filling.boost.tiles import FAR
 
 SHORTEST_SHORTLIST, LONGEST_SHORTLIST = 128, 512
@@ -23,9 +24,8 @@ OVERLAP = 2.56  # The mean number of shortlists that an anchor is on.
 MOST_CENTRES, MOST_ANCHOR_CELLS = 100, 1 << 22
 MOST_AXES = 36
 WHITENING = 0.35  # 0.5 would give all axes the same weight.
-CORRELATION_WEIGHT, MEAN_BANDWIDTH = 7, 0.25
+CORRELATION_WEIGHT, MEAN_BANDWIDTH = 7, 0.3
 STIFFNESS = 6
-REACH = 8
 PRIOR_WEIGHT = 2
 TAPER = 0.05  # In units of the log kernel.
 LARGEST_RESIDUAL = 4
@@ -39,18 +39,20 @@ class CorrelatedCpgs:
     axes: Floats  # Principal axes of the donors, each scaled by its eigenvalue to the power −WHITENING.
     anchors: Floats
     ranks: Ints  # Each anchor's place in genome order.
-    evidence: Floats  # anchors × (3 × samples): scaled residuals, where they are known, and their absolute values
+    evidence: Floats  # anchors × (samples + 2): the scaled residuals, a one, and the mean absolute residual
     centres: Floats
     log_spread: Floats  # centres × samples: the sample's mean absolute residual there, over that of all samples
     shortlists: Ints  # centres × anchors, ascending
     log_taper: Floats  # centres × anchors: added to the log kernel
 
     @classmethod
-    def of(cls, donors: CpgSummary, deviations: Floats, residuals: Floats, seen: Mask, ranks: Ints) -> Self:
+    def of(
+        cls, donors: CpgSummary, deviations: Floats, residuals: Sequence[Floats], seen: Mask, ranks: Ints
+    ) -> list[Self]:
+        """One for each grid of scaled residuals."""
+        shrinkage = min(FEW_SAMPLES / len(seen), 1) ** 1.5
+        length = max(int(LONGEST_SHORTLIST * shrinkage), SHORTEST_SHORTLIST)
         cpgs = np.flatnonzero(seen.any(axis=0)) if seen.any() else np.zeros(1, np.intp)
-        length = int(
-            np.clip(LONGEST_SHORTLIST * (FEW_SAMPLES / len(seen)) ** 1.5, SHORTEST_SHORTLIST, LONGEST_SHORTLIST)
-        )
         count = min(len(cpgs), int(MOST_CENTRES * length / OVERLAP), MOST_ANCHOR_CELLS // len(seen))
         cpgs = cpgs[np.arange(count) * len(cpgs) // count]
         deviations = deviations.take(cpgs, axis=1)
@@ -58,15 +60,13 @@ class CorrelatedCpgs:
         points = _embed(_unit(deviations.T @ axes.T), donors, cpgs)
         anchors, centres = _as_anchor(points), _centres(points, length)
         shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T, length)
-        known = seen.take(cpgs, axis=1)
-        scaled = residuals.take(cpgs, axis=1).clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL)
-        # An unknown residual counts as 0, which a sample's known ones make up for.
-        scaled /= np.maximum(known.mean(axis=1, keepdims=True, dtype=np.float32), 0.25)
-        absolute = np.abs(scaled)
-        evidence = np.vstack([scaled, np.ones(len(cpgs), np.float32), absolute.mean(axis=0)]).T.copy()
-        shares = _shares(centres, points)
-        spread = np.log(shares @ absolute.T + 0.1) - np.log(shares @ evidence[:, -1:] + 0.1)
-        return cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), spread, shortlists, log_taper)
+        evidence = [_evidence(each.take(cpgs, axis=1), seen.take(cpgs, axis=1)) for each in residuals]
+        log_absolute = np.log(_shares(centres, points) @ np.abs(evidence[0]) + 0.1)
+        log_spread = log_absolute[:, :-2] - log_absolute[:, -1:]
+        return [
+            cls(axes, anchors, ranks[cpgs], each, _as_anchor(centres), log_spread, shortlists, log_taper)
+            for each in evidence
+        ]
 
     def directions(self, deviations: Floats) -> Floats:
         """CpGs × axes, of unit length: the product of two is their correlation."""
@@ -76,15 +76,30 @@ class CorrelatedCpgs:
         queries = _as_query(_embed(direction[targets.columns], donors, targets.columns))
         nearest = _nearest(queries, self.centres)
         order = np.argsort(nearest, kind="stable")
-        queries, centres = queries.take(order, axis=0) * np.float32(1 / REACH), nearest[order]
-        own_rows, own_columns = self._own_regions(centres, ranks[targets.columns[order]])
+        sums, best = self._kernel_sums(queries.take(order, axis=0), nearest[order], ranks[targets.columns[order]])
+        places, samples = np.argsort(order)[targets.places], self.log_spread.shape[1]
+        (broad, sharp), (weight, sharp_weight), (absolute, _) = (
+            sums.reshape(2, -1).take(places * (samples + 2) + column, axis=1)
+            for column in (targets.rows, samples, samples + 1)
+        )
+        return {
+            "correlated_broad_residual": broad / (weight + PRIOR_WEIGHT),
+            "correlated_sharp_residual": sharp / (sharp_weight + PRIOR_WEIGHT),
+            "correlated_absolute_residual": absolute / (weight + 0.1),
+            "correlated_log_spread": self.log_spread[nearest[targets.places], targets.rows],
+            "correlated_log_weight": np.log(weight + 0.1),
+            "correlated_log_distance": np.log(0.1 - best.clip(-30, 0))[places],
+        }
+
+    def _kernel_sums(self, queries: Floats, centres: Ints, ranks: Ints) -> tuple[Floats, Floats]:
+        """For targets in the order of their centres: broad and sharp sums of the evidence, and the best log kernel."""
+        own_rows, own_columns = self._own_regions(centres, ranks)
         # Runs of targets that share a shortlist, short enough for the processor's cache.
-        starts = np.flatnonzero(np.diff(centres, prepend=-1) | (np.arange(len(order)) % RUN == 0))
-        edges = np.append(starts, len(order))
+        starts = np.flatnonzero(np.diff(centres, prepend=-1) | (np.arange(len(centres)) % RUN == 0))
+        edges = np.append(starts, len(centres))
         own_edges = np.searchsorted(own_rows, edges)
-        sums, best = np.empty((2, len(order), self.evidence.shape[1]), np.float32), np.empty(len(order), np.float32)
-        samples = self.log_spread.shape[1]
-        weights, centre = np.empty((RUN, self.shortlists.shape[1]), np.float32), -1
+        sums, best = np.empty((2, len(centres), self.evidence.shape[1]), np.float32), np.empty_like(queries[:, 0])
+        queries, centre = queries / DECAY_POWER, -1
         for here, own in zip(
             starmap(slice, pairwise(edges.tolist())), starmap(slice, pairwise(own_edges.tolist())), strict=True
         ):
@@ -94,28 +109,13 @@ class CorrelatedCpgs:
                     table.take(self.shortlists[centre], axis=0) for table in (self.anchors, self.evidence)
                 )
                 anchors[:, -1] += self.log_taper[centre]
-            kernel = np.matmul(queries[here], anchors.T, out=weights[: here.stop - here.start])
+            kernel = queries[here] @ anchors.T
             kernel[own_rows[own] - here.start, own_columns[own]] = -100
             best[here] = top = kernel.max(axis=1)
-            kernel += 1 - np.maximum(top, -50 / REACH)[:, None]
-            kernel.clip(0.1, 1, out=kernel)
-            for _ in range(3):
-                np.square(kernel, out=kernel)
-            np.matmul(kernel, evidence, out=sums[0, here])
+            kernel += 1 - np.maximum(top, -50 / DECAY_POWER)[:, None]
+            np.matmul(to_decay_power(kernel), evidence, out=sums[0, here])
             np.matmul(np.square(kernel, out=kernel), evidence, out=sums[1, here])
-        places = np.argsort(order)[targets.places]
-        starts, sums = places * sums.shape[2], sums.reshape(2, -1)
-        (broad, sharp), (weight, sharp_weight), (absolute, _) = (
-            sums.take(starts + column, axis=1) for column in (targets.rows, samples, samples + 1)
-        )
-        return {
-            "correlated_broad_residual": broad / (weight + PRIOR_WEIGHT),
-            "correlated_sharp_residual": sharp / (sharp_weight + PRIOR_WEIGHT),
-            "correlated_absolute_residual": absolute / (weight + 0.1),
-            "correlated_log_spread": self.log_spread[nearest[targets.places], targets.rows],
-            "correlated_log_weight": np.log(weight + 0.1),
-            "correlated_log_distance": np.log(0.1 - (best * REACH).clip(-30, 0))[places],
-        }
+        return sums, best * DECAY_POWER
 
     def _own_regions(self, centres: Ints, ranks: Ints) -> tuple[Ints, Ints]:
         """Targets, and places in their shortlists to leave out: themselves, and neighbours, which count elsewhere."""
@@ -124,6 +124,13 @@ class CorrelatedCpgs:
         low, high = np.searchsorted(listed, [keys - OWN_REGION, keys + OWN_REGION + 1])
         rows, steps = np.nonzero(np.arange(2 * OWN_REGION + 1) < (high - low)[:, None])
         return rows, (low[rows] + steps) % self.shortlists.shape[1]
+
+
+def _evidence(residuals: Floats, seen: Mask) -> Floats:
+    # An unknown residual counts as 0, which a sample's known ones make up for.
+    share = np.maximum(seen.mean(axis=1, keepdims=True, dtype=np.float32), 0.25)
+    residuals = residuals.clip(-LARGEST_RESIDUAL, LARGEST_RESIDUAL) / share
+    return np.vstack([residuals, np.ones_like(residuals[0]), np.abs(residuals).mean(axis=0)]).T.copy()
 
 
 def _unit(rows: Floats) -> Floats:

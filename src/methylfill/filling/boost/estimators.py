@@ -37,8 +37,8 @@ class SporadicEstimator:
         gaussians, residuals, completed = fit_gaussians(summary, usable, folds, real_gaps)
         seen = summary.seen & usable & (summary.count > 1)
         everyone, few = np.arange(len(seen)), len(seen) <= FEW_DONORS + 1
-        features = CohortFeatures.of(tile, everyone, summary, completed - summary.mean, residuals, seen, few)
-        return [cls(gaussian, features) for gaussian in gaussians]
+        features = CohortFeatures.of(tile, everyone, summary, completed - summary.mean, [residuals], seen, few)
+        return list(map(cls, gaussians, features, strict=True))
 
     def featurise(self, tile: Tile, wanted: Mask) -> list[FeatureTable]:
         summary = CpgSummary.of(tile.values, tile.weights)
@@ -90,7 +90,7 @@ class BlockEstimator:
             completion = fit_completion(tile.profiles[: 0 if having.any() else None])
             ridges, residuals = fit_ridges(donors, _profiles(tile, completion), targets, seen, folds)
             features = CohortFeatures.of(tile, lacking, donors, donors.deviations, residuals, seen, few)
-            return [PatternRegression(having, completion, ridge, features) for ridge in ridges]
+            return [PatternRegression(having, completion, *each) for each in zip(ridges, features, strict=True)]
 
         return [cls(list(each)) for each in zip(*thread_map(fit_pattern, patterns), strict=True)]
 

@@ -14,6 +14,7 @@ from methylfill.filling.boost.tiles import AUTOSOME, Tile
 type Features = dict[str, Floats | Mask]
 
 ISLAND, SHORE, SHELF, OPEN_SEA = range(len(RELATIONS))
+DECAY_POWER = 8
 PER_CELL = ("samples", "cpgs", "base", "scale", "baseline")
 
 
@@ -80,14 +81,18 @@ def log_odds(betas: Floats) -> Floats:
 
 
 def decay(amount: Floats, bandwidth: float | Floats) -> Floats:
-    """Nearly exp(−amount / bandwidth), in a third of its time. It is (1 − x / 8)⁸, and ends at 8 bandwidths."""
-    found = amount * (np.float32(-1 / 8) / bandwidth)
+    """(1 − x / 8)⁸ for x = amount / bandwidth. That is nearly exp(−x), and takes a third of its time."""
+    found = amount * (np.float32(-1 / DECAY_POWER) / bandwidth)
     found += 1
-    # The floor keeps products of these out of float32's slow, tiniest range.
-    found.clip(0.15, 1, out=found)
-    for _ in range(3):
-        np.square(found, out=found)
-    return found
+    return to_decay_power(found)
+
+
+def to_decay_power(values: Floats) -> Floats:
+    """In place. The floor keeps products of these out of float32's slow, tiniest range."""
+    values.clip(0.15, 1, out=values)
+    for _ in range(DECAY_POWER.bit_length() - 1):
+        np.square(values, out=values)
+    return values
 
 
 def soft_step(values: Floats, threshold: float, width: float = 0.1) -> Floats:

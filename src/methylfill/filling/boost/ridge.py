@@ -23,6 +23,7 @@ from methylfill.filling.boost.bands import (
 # of all bands' sums that each band borrows.
 PENALTY_GRID = ((0.01, 0.04, 0.002), (0.03, 0.3, 0.01), (0.06, 3.0, 0.05), (0.3, 30.0, 0.2))
 CPGS_PER_AXIS = 8
+FEW_CPGS = 10_000  # With more, no cell moves the fit enough to matter.
 VALIDATION_CPGS = 1000  # Per fold.
 MOST_DONORS, MOST_DONORS_WITH_ABSOLUTES = 400, 64
 
@@ -64,7 +65,7 @@ def _solve(sums: np.ndarray, donors: int, covariates: int, penalty: tuple[float,
 
 def fit_ridges(
     donors: CpgSummary, profiles: Floats, targets: Floats, seen: Mask, folds: Ints
-) -> tuple[list[Ridge], Floats]:
+) -> tuple[list[Ridge], list[Floats]]:
     """Fit on all CpGs, then without each fold. Also gives the residuals, 0 outside the `seen` cells.
 
     Two rounds of reweighted least squares with winsorised residuals (Huber 1981) approach least absolute deviations.
@@ -110,4 +111,8 @@ def fit_ridges(
     best = min(
         ([_solve(each, size, len(profiles) + 3, penalty) for each in sums] for penalty in PENALTY_GRID), key=error
     )
-    return [Ridge(axes, coefficients) for coefficients in best], residuals
+    ridges = [Ridge(axes, coefficients) for coefficients in best]
+    if len(usable) > FEW_CPGS:
+        return ridges, [residuals]
+    # A cell pulls the fit towards itself, so the other cells' residuals would betray it to the network.
+    return ridges, [(truth - _predict(coefficients, design, bands)) * seen for coefficients in best]

@@ -65,6 +65,7 @@ class SingleSampleEstimator:
             "flank_share_in_islands": flanks.means((relation == ISLAND).astype(np.float32))[1:3],
             "nearest_in_same_relation": flanks.nearest(same_relation, 1),
             "flank_mean_of_methylated": flanks.means(found, soft_step(found + mean, 0.4))[2:],
+            "flank_depth_below_quarter": flanks.means(np.maximum(0.25 - found - mean, 0))[1:3],
             "regional_mean": _regional_means(centred, tile.relation != ISLAND, samples, cpgs),
             "sample_mean": mean,
         }
