@@ -1,5 +1,6 @@
 import tracemalloc
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,11 +13,14 @@ from methylfill.filling.boost import covariance, ridge
 from methylfill.filling.boost.bands import CpgSummary
 from methylfill.filling.boost.gaussian import fit_gaussians
 from methylfill.filling.boost.loss import Loss
+from methylfill.filling.boost.replicates import Replicates
+from methylfill.filling.boost.solve import solve
+from methylfill.filling.fill import fill
 from methylfill.filling.network import Network
 from methylfill.filling.options import FillOptions
 from methylfill.simulation.cohort import Cohort
 from methylfill.simulation.options import SimulateOptions
-from methylfill.stages.filling import fill_gaps
+from methylfill.stages.filling import fill_gaps, load_reference
 
 NO_REFERENCE = FillOptions(reference="none")
 
@@ -73,6 +77,40 @@ def test_pure_noise_is_not_predicted(samples):
     (stage,) = result.record["stages"].values()
     assert stage["check"]["rmse"] == pytest.approx(truth.std(), rel=0.06)
     assert np.sqrt(np.square(result.betas - truth)[np.isnan(betas)].mean()) == pytest.approx(truth.std(), rel=0.06)
+
+
+def test_cpgs_with_no_position_do_not_crowd_out_the_other_examples():
+    """They sort first, and this cohort has more cells than training takes."""
+    random, count = np.random.default_rng(0), 30_000
+    placed = np.arange(count) >= count // 2
+    truth = 0.5 + 0.4 * np.sin(np.arange(count) / 8 + random.uniform(0, 6, (16, 1)))
+    truth = (truth + random.normal(0, 0.02, truth.shape)).astype(np.float32)
+    hidden = random.random(count) < 0.05
+    chrom, pos = (
+        ["chr1" if known else None for known in placed],
+        [100 * at if placed[at] else None for at in range(count)],
+    )
+    result = fill_gaps(dataset_of(np.where(hidden, np.nan, truth), chrom=chrom, pos=pos), NO_REFERENCE)
+    misses = np.abs(result.betas - truth)[:, hidden & placed]
+    # The noise alone gives 0.016.
+    assert misses.mean() < 0.03
+    assert result.error[:, hidden & placed].mean() == pytest.approx(np.sqrt(np.square(misses).mean()), rel=0.3)
+
+
+def test_only_the_needed_cpgs_are_filled_and_as_without_that_limit(all_kinds):
+    dataset, _, whole = all_kinds
+    needed = np.arange(dataset.shape[1]) % 9 == 0
+    part = fill(dataset, FillOptions(), reference=load_reference("atlas"), solve=partial(solve, needed=needed))
+    np.testing.assert_allclose(part.betas[:, needed], whole.betas[:, needed], atol=1e-4)
+    np.testing.assert_array_equal(part.betas[:, ~needed], dataset.betas[:, :][:, ~needed])
+
+
+def test_gaps_that_relatives_share_by_chance_do_not_make_them_replicates():
+    gaps = np.zeros((50, 1000), bool)
+    gaps[0, :8] = gaps[1, 7:15] = True
+    gaps[2, 20:28] = gaps[3, 20:28] = True
+    precision = np.eye(50, dtype=np.float32) - np.kron(np.eye(25), [[0, 0.5], [0.5, 0]]).astype(np.float32)
+    assert [np.flatnonzero(members).tolist() for members in Replicates.find(precision, gaps).sets] == [[2, 3]]
 
 
 def test_long_missing_stretches_get_wider_errors_than_lone_gaps():

@@ -11,9 +11,11 @@ from methylfill.core.dataset import GAP_KINDS
 from methylfill.core.gaps import find_gaps
 from methylfill.core.panel import Panel
 from methylfill.core.sites import Sites
-from methylfill.filling.boost.bands import band_weights
+from methylfill.filling.boost.bands import CpgSummary, band_weights
 from methylfill.filling.boost.estimators import BlockEstimator, SporadicEstimator
-from methylfill.filling.boost.features import FeatureTable
+from methylfill.filling.boost.features import FeatureTable, Targets
+from methylfill.filling.boost.neighbours import neighbour_features
+from methylfill.filling.boost.ridge import fit_ridges
 from methylfill.filling.boost.single_sample import SingleSampleEstimator
 from methylfill.filling.boost.tiles import Genome
 from methylfill.filling.problem import Problem
@@ -53,6 +55,10 @@ def with_value(tile, sample, cpg, value):
     return replace(tile, values=values)
 
 
+def falling(x):
+    return np.maximum(1 - x / 8, 0) ** 8
+
+
 def test_bands_sum_to_one_and_overlap_in_pairs():
     weights = band_weights(np.linspace(0, 1, 101, dtype=np.float32), 5)
     np.testing.assert_allclose(weights.sum(axis=0), 1, atol=1e-6)
@@ -66,9 +72,9 @@ def test_flank_means_are_kernel_means_of_the_nearest_measured_cpgs():
     table = features(SingleSampleEstimator.fit(tile)[0], tile, gaps)
     measured = np.flatnonzero(~gaps[0])
     for cell, cpg in enumerate(table.cpgs):
-        near = [*measured[measured < cpg][-8:], *measured[measured > cpg][:8]]
+        near = [*measured[measured < cpg][-6:], *measured[measured > cpg][:6]]
         for row, bandwidth in enumerate((50, 300, 2_000, 50_000)):
-            kernel = np.exp(-np.abs(POSITIONS[near] - POSITIONS[cpg]) / bandwidth)
+            kernel = falling(np.abs(POSITIONS[near] - POSITIONS[cpg]) / bandwidth)
             expected = kernel @ (values[near] - np.nanmean(values)) / (kernel.sum() + 0.05)
             assert named(table, "flank_mean")[row, cell] == pytest.approx(expected, abs=1e-4)
 
@@ -84,6 +90,38 @@ def test_donor_features_are_those_of_the_other_samples():
         named(table, "donor_mean")[0] * table.scale + table.base, np.nanmean(donors, 0), atol=1e-5
     )
     np.testing.assert_allclose(np.exp(named(table, "log_donors")[0]), np.isfinite(donors).sum(0), rtol=1e-5)
+
+
+def test_neighbours_residuals_are_kernel_means_up_to_the_tiles_ends():
+    random = np.random.default_rng(0)
+    tile, wanted = tile_of(dataset_of(betas_of(4, CPGS), **PLACES)), random.random((4, CPGS)) < 0.3
+    wanted[:, [0, -1]] = True
+    residuals = np.where(wanted, np.nan, random.normal(size=wanted.shape)).astype(np.float32)
+    direction, targets = random.uniform(-0.5, 0.5, (CPGS, 3)).astype(np.float32), Targets.of(wanted)
+    found = neighbour_features(tile, tile.values[0], direction, residuals, (~wanted).astype(np.float32), targets)
+    for cell, (sample, cpg) in enumerate(zip(targets.rows, targets.cpgs, strict=True)):
+        near = [other for other in range(max(cpg - 8, 0), min(cpg + 9, CPGS)) if not wanted[sample, other]]
+        kernel, theirs = falling(np.abs(POSITIONS[near] - POSITIONS[cpg]) / 60), residuals[sample, near]
+        assert found["neighbour_residual"][0, cell] == pytest.approx(kernel @ theirs / (kernel.sum() + 0.05), abs=1e-3)
+        by_correlation = (direction[near] @ direction[cpg]) ** 3 @ theirs
+        assert found["neighbour_residual_by_correlation"][cell] == pytest.approx(by_correlation, abs=1e-4)
+
+
+def test_a_folds_cells_do_not_show_through_the_residuals_of_the_other_cpgs():
+    random = np.random.default_rng(0)
+    donors = CpgSummary.of(random.uniform(0.4, 0.6, (6, CPGS)).astype(np.float32))
+    target, fold = (donors.mean + random.normal(0, 0.05, (1, CPGS))).astype(np.float32), FOLDS == 0
+
+    def pull_on_other_cpgs(fit):
+        low, high = (
+            fit_ridges(donors, target[:0], target + np.float32(shift) * fold, np.isfinite(target), FOLDS)[1][fit]
+            for shift in (-0.02, 0.02)
+        )
+        return abs((high - low)[:, ~fold].mean())
+
+    # A fifth of the cells move by 0.04, which moves a fit that has them by about a fifth of that.
+    assert pull_on_other_cpgs(0) == pytest.approx(0.008, rel=0.3)
+    assert pull_on_other_cpgs(1) < 0.002
 
 
 def test_a_shifted_region_shows_in_the_neighbours_residuals():

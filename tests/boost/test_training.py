@@ -25,8 +25,7 @@ def test_backpropagation_gives_the_gradient():
     random = np.random.default_rng(0)
     layers = [random.normal(size=shape) for shape in ((2, 5, 4), (2, 3, 6), (2, 2, 4))]
     inputs, slope = random.normal(size=(2, 4, 7)), random.normal(size=(2, 2, 7))
-    gradients = [np.empty_like(layer) for layer in layers]
-    backward(layers, *forward(layers, inputs)[1:], slope, gradients)
+    gradients = backward(layers, *forward(layers, inputs)[1:], slope)
     for layer, gradient in zip(layers, gradients, strict=True):
         expected = finite_differences(lambda: (forward(layers, inputs)[0] * slope).sum(), layer)
         np.testing.assert_allclose(gradient, expected, atol=1e-5)

@@ -15,6 +15,7 @@ from methylfill.filling.network import Network
 
 FEWEST_TO_LEARN = 300
 FEWEST_TO_CALIBRATE = 20
+ENSEMBLE_EXAMPLES = 128_000  # Of all members together.
 MOST_EPOCHS = 12
 HUBER = 0.15
 LARGEST_SLOPE = 1.2
@@ -24,13 +25,12 @@ SMALLEST_ERROR, LARGEST_ERROR = 1e-4, 0.5
 
 class Regimen(NamedTuple):
     budget: int  # Examples × epochs of one member.
-    ensemble_examples: int  # Of all members together.
     peak_rate: float  # Higher rates make training chaotic, so that it amplifies rounding.
     input_noise: float
     blind_error: float  # In units of the scale, where there is nothing to learn from.
 
 
-WITH_DONORS, WITHOUT_DONORS = Regimen(200_000, 70_000, 0.028, 0.2, 1.5), Regimen(220_000, 120_000, 0.024, 0.25, 3)
+WITH_DONORS, WITHOUT_DONORS = Regimen(200_000, 0.028, 0.2, 1.5), Regimen(220_000, 0.024, 0.25, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +99,9 @@ class Corrector:
     ) -> tuple[Self, Ints, Floats]:
         """The corrector, the examples that one of its members has not seen, and that member's outputs for them."""
         cells, count = examples.table, len(examples.truth)
-        budget, ensemble_examples, rate, noise, _ = WITHOUT_DONORS if squared else WITH_DONORS
+        budget, rate, noise, _ = WITHOUT_DONORS if squared else WITH_DONORS
         # Few examples afford several members, which steadies the result and lets every example serve as held_out.
-        size = np.clip(int(effort * ensemble_examples) // count, 1, FOLDS)
+        size = np.clip(int(effort * ENSEMBLE_EXAMPLES) // count, 1, FOLDS)
         members = [np.flatnonzero(examples.fold != fold) for fold in range(size)]
         held_out = np.flatnonzero(examples.fold < len(members))
         if min(map(len, members)) < FEWEST_TO_LEARN or len(held_out) < FEWEST_TO_CALIBRATE:
