@@ -40,13 +40,13 @@ class Trials:
     def __init__(self, data: Path, scratch: Path, positions: bool = True, name: str = "blood") -> None:
         self.scratch = scratch
         self.clocks = ClockOptions(clocks=CLOCKS[name])
-        self.genome = OFFLINE
+        self.genome = replace(OFFLINE, mirror=str(data / "annotation"))  # It has the whole atlas.
         cohort = load(
             [data / f"cohorts/{name}.parquet"], ReadOptions(samples=data / f"cohorts/{name}.samples.csv"), OFFLINE
         )
         probes = pl.read_parquet(data / "annotation/human_hg38.parquet")
         if positions:
-            self.genome = replace(OFFLINE, annotation=scratch / "annotation.tsv")
+            self.genome = replace(self.genome, annotation=scratch / "annotation.tsv")
             near = probes.filter(pl.col("probe_id").is_in([*cohort.cpgs["probe_id"], "cg01892695"]))
             columns = near.select("probe_id", "chrom", "pos", "island", "relation")
             columns.write_csv(scratch / "annotation.tsv", separator="\t")
@@ -65,7 +65,7 @@ class Trials:
 
     def filled_in_the_matrix(self, kept: np.ndarray) -> pl.DataFrame:
         emptied = replace(self.cohort, betas=np.where(kept, np.asarray(self.cohort.betas), np.float32(np.nan)))
-        return self.score(fill_gaps(emptied, FillOptions()))
+        return self.score(fill_gaps(emptied, FillOptions(), genome=self.genome))
 
     def with_other_half(self, kept: np.ndarray) -> pl.DataFrame:
         halves, tables = np.array_split(np.arange(self.cohort.shape[0]), 2), []

@@ -13,21 +13,18 @@ from typing import Self
 import numpy as np
 
 from methylfill.core.grid import Floats, Ints, spans
+from methylfill.filling.descent import Descent, Whitened
 
 HIDDEN = (48, 24)
 BATCH = 1024
 FEWEST_STEPS = 100
 FIRST_GAIN = 0.6
-PEAK_RATE = 0.01
+PEAK_RATE = 0.024
 WARM_UP = 0.05  # Of the steps.
-MOMENTUM = 0.8
 WEIGHT_DECAY = 0.1
 INPUT_NOISE = 0.3  # In SDs. It keeps the network from learning single CpGs by heart.
 NOISE_OFFSETS = 61
 LARGEST_INPUT = 10
-STEPS_PER_WHITENING = 12
-DAMPING = 0.3  # In mean squares of a layer's inputs. With less, it would soon learn their noise.
-LEAST_GRADIENT = 8  # A smaller one takes a short step, since rounding sets its direction.
 CELLS_AT_ONCE = 4096
 SURVEYED_CELLS = 8000  # For the features' means and SDs.
 
@@ -72,6 +69,7 @@ class Network:
         weight_decay: float = WEIGHT_DECAY,
         batch: int = BATCH,
         peak_rate: float = PEAK_RATE,
+        descent_rule: type[Descent] = Whitened,
     ) -> Self:
         """Train one member on each list of cells, with a rate that rises briefly and then falls to 0.
 
@@ -98,7 +96,7 @@ class Network:
         noise = random.standard_normal((batch + NOISE_OFFSETS, len(features)), np.float32) * np.float32(input_noise)
         shifts, gain = noise - (centre * network.gain).T, network.gain.T
         inputs = np.ones((len(members), batch, len(features) + 1), np.float32)
-        descents = [_Descent(layer) for layer in layers]
+        descents = [descent_rule() for _ in layers]
         for step, cells in enumerate(schedule):
             drawn = rows.take(cells, axis=0)
             drawn *= gain
@@ -106,37 +104,10 @@ class Network:
             outputs, activations, derivatives = forward(layers, inputs.mT)
             gradients = backward(layers, activations, derivatives, loss_gradient(outputs, cells))
             rate = peak_rate * min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps))
-            for descent, its_inputs, gradient in zip(descents, activations, gradients, strict=True):
-                if step % STEPS_PER_WHITENING == 0:
-                    descent.observe(its_inputs)
-                descent.step(gradient, rate, weight_decay)
+            for layer, descent, gradient, its_inputs in zip(layers, descents, gradients, activations, strict=True):
+                layer *= 1 - rate * weight_decay
+                layer -= rate * descent.direction(gradient, its_inputs)
         return network
-
-
-class _Descent:
-    """One layer's gradient, times the inverse covariance of its inputs (FOOF; Benzing 2022), at a set length.
-
-    The features are much alike, and plain descent would spend most of its steps on what they have in common.
-    """
-
-    def __init__(self, layer: Floats) -> None:
-        self._layer, self._momentum = layer, np.zeros_like(layer)
-        self._moments = self._inverse = np.zeros((len(layer), layer.shape[2], layer.shape[2]), np.float32)
-
-    def observe(self, inputs: Floats) -> None:
-        self._moments = MOMENTUM * self._moments + inputs @ inputs.mT
-        unit = np.eye(inputs.shape[1], dtype=np.float32)
-        mean_square = (self._moments * unit).sum(axis=(1, 2), keepdims=True) / len(unit)
-        self._inverse = np.linalg.inv(self._moments / mean_square + DAMPING * unit)
-
-    def step(self, gradient: Floats, rate: float, weight_decay: float) -> None:
-        self._momentum *= MOMENTUM
-        self._momentum += gradient
-        direction = self._momentum @ self._inverse
-        flat = direction.reshape(len(direction), -1)
-        direction *= rate / (np.sqrt(np.vecdot(flat, flat) / flat.shape[1]) + LEAST_GRADIENT)[:, None, None]
-        self._layer *= 1 - rate * weight_decay
-        self._layer -= direction
 
 
 def forward(layers: list[Floats], inputs: Floats) -> tuple[Floats, list[Floats], list[Floats]]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from methylfill.core.grid import ALL, Floats, Grid, Ints, spans
 from methylfill.core.parallel import thread_map
+from methylfill.filling.descent import Adam
 from methylfill.filling.network import Network
 from methylfill.filling.problem import Cells, Problem
 from methylfill.filling.reads.counts import Counts, Stretch
@@ -30,6 +31,7 @@ FEWEST_STEPS, LARGEST_BATCH = 300, 2048
 # there are few sites, and fade with more.
 INPUT_NOISE, WEIGHT_DECAY, FEW_SITES = 0.2, 1.0, 4000
 LEAST_WEIGHT_DECAY = 0.1
+PEAK_RATE = 0.01
 LARGEST_GRADIENT = 5
 CELLS_AT_ONCE = 8192
 
@@ -120,6 +122,8 @@ def _train(examples: _Examples, sites: int, random: np.random.Generator) -> Netw
         input_noise=INPUT_NOISE * restraint,
         weight_decay=max(WEIGHT_DECAY * restraint, LEAST_WEIGHT_DECAY),
         batch=min(LARGEST_BATCH, int(epochs * count / FEWEST_STEPS)),
+        peak_rate=PEAK_RATE,
+        descent_rule=Adam,
     )
 
 
