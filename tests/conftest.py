@@ -7,18 +7,18 @@ settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def private_cache_for_fixtures(tmp_path_factory):
-    """A module's fixtures run before `private_cache`, and the cached atlas would change what they fill."""
+def own_cache(tmp_path_factory):
+    """No test sees the user's cache or another's, since a cached atlas changes what is filled."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
 
-@pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
-    """No test sees the user's cached annotation."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+# A fixture runs before those of a narrower scope.
+session_cache, module_cache, function_cache = (
+    pytest.fixture(own_cache, scope=scope, autouse=True, name=f"{scope}_cache")
+    for scope in ("session", "module", "function")
+)
 
 
 @pytest.hookimpl(wrapper=True)

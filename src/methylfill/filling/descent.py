@@ -51,12 +51,13 @@ class Adam:
 
     def __init__(self) -> None:
         self._steps = 0
-        self._mean = self._mean_square = np.zeros((), np.float32)
+        self._mean: Floats = np.zeros((), np.float32)
+        self._mean_square = self._mean
 
     def direction(self, gradient: Floats, inputs: Floats) -> Floats:
         self._steps += 1
         # The small terms keep the averages of an idle unit out of float32's slow, tiniest range.
-        self._mean = 0.9 * self._mean + 0.1 * gradient + 1e-12
-        self._mean_square = 0.99 * self._mean_square + 0.01 * np.square(gradient) + 1e-12
+        self._mean = np.asarray(0.9 * self._mean + 0.1 * gradient + 1e-12)
+        self._mean_square = np.asarray(0.99 * self._mean_square + 0.01 * np.square(gradient) + 1e-12)
         bias_correction = (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
         return np.asarray(bias_correction * self._mean / (np.sqrt(self._mean_square) + self.DAMPING))

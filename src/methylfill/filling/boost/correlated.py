@@ -99,7 +99,7 @@ class CorrelatedCpgs:
         edges = np.append(starts, len(centres))
         own_edges = np.searchsorted(own_rows, edges)
         sums, best = np.empty((2, len(centres), self.evidence.shape[1]), np.float32), np.empty_like(queries[:, 0])
-        queries, centre = queries / DECAY_POWER, -1
+        queries, centre = queries / np.float32(DECAY_POWER), -1
         for here, own in zip(
             starmap(slice, pairwise(edges.tolist())), starmap(slice, pairwise(own_edges.tolist())), strict=True
         ):

@@ -82,7 +82,7 @@ class Gaussian:
             length = (norm / (np.einsum("ij,ij->i", direction, curvature) + 1e-20))[:, None]
             values[active] -= length * direction
             gradient[active] -= np.multiply(curvature, length, out=curvature)
-        residuals = gradient * inverse_diagonal
+        residuals: Floats = gradient * inverse_diagonal
         if len(sets):
             # As far as a set shares its gaps, it is left out as a whole.
             residuals *= 1 - (self.replicates.shared / set_sizes) @ sets

@@ -97,7 +97,7 @@ def _to_gold(betas: Doubles, shapes: Doubles, gold: tuple[float, float]) -> Doub
 
     below, above = betainc(*shapes, betas), betainc(*shapes[::-1], 1 - betas)
     lower = below < above
-    found = betaincinv(np.where(lower, *gold), np.where(lower, *gold[::-1]), np.minimum(below, above))
+    found: Doubles = betaincinv(np.where(lower, *gold), np.where(lower, *gold[::-1]), np.minimum(below, above))
     return np.where(lower, found, 1 - found)
 
 
