@@ -89,6 +89,13 @@ def test_files_pair_by_the_names_that_they_are_given(load, save):
     assert load(*paths, names=names)[0].samples["sample_id"].to_list() == ["007"]
 
 
+def test_a_pair_is_found_with_another_input_between_its_colours(load, save, tmp_path):
+    write_pair(tmp_path, "man", *MALE)
+    table = save("probe_id\tother\ncg00000029\t0.5\ncg00000108\t0.25\n", "man_Matrix.tsv")
+    datasets = load(tmp_path / "man_Grn.idat", table, tmp_path / "man_Red.idat")
+    assert [part.samples["sample_id"].to_list() for part in datasets] == [["man"], ["other"]]
+
+
 def test_geos_archive_is_read_whole_or_not_at_all(load, save, tmp_path):
     members = [
         *write_pair(tmp_path, "GSM1_200_R01C01", *MALE, True),

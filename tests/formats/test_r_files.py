@@ -65,6 +65,7 @@ saveRDS(SummarizedExperiment(list(Matrix::Matrix(betas, sparse = TRUE))), "spars
 saveRDS(pheno, "pheno.rds")
 slides <- suppressWarnings(data.table::fread(text = "Sample_Name,Sentrix_ID\n1,203219640001\n2,NA"))
 stopifnot(inherits(slides$Sentrix_ID, "integer64"))
+slides$scanned <- as.POSIXct(c("2021-07-01 00:30", NA), tz = "Europe/Berlin")
 slides$Sample_Name <- names; save(betas, slides, file = "slides.RData")
 
 source("read_methylfill.R"); result <- read_methylfill("run")
@@ -121,6 +122,10 @@ def test_containers_bring_their_sample_tables_and_run_nothing(read, saved, name,
 
 def test_a_slides_barcode_from_fread_keeps_its_digits(read, saved):
     assert read(saved / "slides.RData").samples["Sentrix_ID"].to_list() == [203219640001, None]
+
+
+def test_a_time_reads_as_r_prints_it(read, saved):
+    assert read(saved / "slides.RData").samples["scanned"].to_list() == ["2021-07-01 00:30:00", None]
 
 
 def test_long_vectors_wait_on_disk(read, saved, monkeypatch):

@@ -58,11 +58,18 @@ def _name_lone_samples(parts: list[Dataset], files: list[DataFile | None]) -> li
     ]
 
 
+def _opened(files: Sequence[DataFile], options: ReadOptions) -> Iterator[DataFile]:
+    """In their order, except that the files of a format that pairs them all stand where its first does."""
+    formats = [binary_format_of(file, options) for file in files]
+    places = [formats.index(known) if known and known.reader.pairs_files else at for at, known in enumerate(formats)]
+    for at in sorted(range(len(files)), key=places.__getitem__):
+        yield files[at] if formats[at] else unwrap(files[at])
+
+
 def _read(files: Sequence[DataFile], reading: Reading) -> list[Dataset]:
     datasets: list[Dataset] = []
     origins: list[DataFile | None] = []
-    opened = (file if binary_format_of(file, reading.options) else unwrap(file) for file in files)
-    for known, run in groupby(opened, lambda file: format_of(file, reading.options)):
+    for known, run in groupby(_opened(files, reading.options), lambda file: format_of(file, reading.options)):
         alike = list(run)
         parts = known.reader.read(alike, reading)
         datasets += parts

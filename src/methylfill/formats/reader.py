@@ -61,6 +61,7 @@ class Reader:
     holds_values: Callable[[DataFile], bool] = lambda file: True
     # and, for a format whose files belong together, which of them to read.
     choose: Callable[[Sequence[DataFile], ReadOptions], list[DataFile]] | None = None
+    pairs_files: bool = False  # Then `read` gets all inputs of this format, whatever lies between them.
 
 
 def each_file(read: Callable[[DataFile, ReadOptions], Dataset]) -> ReadFiles:

@@ -123,4 +123,4 @@ def _recognise(file: DataFile, options: ReadOptions) -> bool:
     return file.magic.startswith(MAGIC) or re.search(r"_(Grn|Red)\.idat(\.gz)?$", file.file_name) is not None
 
 
-IDATS = Reader(_recognise, _read, choose=_without_packed_copies)
+IDATS = Reader(_recognise, _read, choose=_without_packed_copies, pairs_files=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
+from zoneinfo import available_timezones
 
 import numpy as np
 import polars as pl
@@ -105,6 +106,10 @@ class RValue:
             return series.cast(pl.Boolean)
         if "Date" in self.classes:
             return series.cast(pl.Int32).cast(pl.Date).cast(pl.String)
+        if "POSIXct" in self.classes:  # With no zone of its own, R shows it in that of whoever looks.
+            zone = next(filter(None, self.attribute("tzone").strings()), "UTC")
+            times = (series * 1000).cast(pl.Int64).cast(pl.Datetime("ms", "UTC"))
+            return times.dt.convert_time_zone(zone if zone in available_timezones() else "UTC").dt.strftime("%F %T")
         whole = ((series == series.round()) & (series.abs() < EXACT_INTEGERS)).all()
         series = series.cast(pl.Int64) if whole else series
         return series.cast(pl.String) if self.is_text else series
