@@ -79,6 +79,16 @@ def test_pure_noise_is_not_predicted(samples):
     assert np.sqrt(np.square(result.betas - truth)[np.isnan(betas)].mean()) == pytest.approx(truth.std(), rel=0.06)
 
 
+@pytest.mark.parametrize("shape", [(300, 30), (100, 12), (40, 60)])
+def test_a_panel_of_few_cpgs_promises_no_less_error_than_its_noise(shape):
+    """Here one cell weighs much in every fit and mean, and training lays copies of a CpG side by side."""
+    truth = np.random.default_rng(0).uniform(0.2, 0.8, shape).astype(np.float32)
+    betas = np.where(np.random.default_rng(1).random(shape) < 0.1, np.nan, truth)
+    result = fill_gaps(dataset_of(betas, **annotation_of(shape[1])), NO_REFERENCE)
+    assert result.record["stages"]["sporadic"]["check"]["rmse"] > 0.93 * truth.std()
+    assert coverage(result, truth, Source.SPORADIC) > 0.78
+
+
 def test_cpgs_with_no_position_do_not_crowd_out_the_other_examples():
     """They sort first, and this cohort has more cells than training takes."""
     random, count = np.random.default_rng(0), 30_000

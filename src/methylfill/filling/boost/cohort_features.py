@@ -43,23 +43,25 @@ class CohortFeatures:
         deviations: Floats,
         residuals: Sequence[Floats],
         seen: Mask,
+        folds: Ints,
         few_donors: bool,
     ) -> list[Self]:
-        """One for the fit on all CpGs, then one for each fold.
+        """One for the fit on all CpGs, then one for the fit without each fold.
 
-        `deviations` are the donors' from their mean, with any gaps filled. `residuals` are in beta units: those of
-        each fit, or only of the first.
+        `deviations` are the donors' from their mean, with any gaps filled. `residuals` are in beta units. Among few
+        CpGs, a cell would show through a fit or a mean that has it, so each fit has its own. Else the first's serve all.
         """
         bands, scaled = band_weights(donors.mean, EFFECT_BANDS).T, [each * seen / donors.scale for each in residuals]
-        absolute = np.abs(scaled[0])
-        overall = absolute.sum() / np.maximum(np.count_nonzero(seen), 1) + 1e-3
-        count = seen.astype(np.float32) @ bands + PRIOR_CPGS
-        log_mean_absolute = np.log((absolute @ bands + PRIOR_CPGS * overall) / count).astype(np.float32)
-        correlated = CorrelatedCpgs.of(donors, deviations, scaled, seen, tile.ranks)
-        sign = (20 * scaled[0]).clip(-1, 1) @ bands / count
-        return [
-            cls(members, log_mean_absolute, sign, each, few_donors) for each in islice(cycle(correlated), FOLDS + 1)
-        ]
+        fitted_on = [folds != fold for fold in range(-1, len(residuals) - 1)]
+        correlated, found = CorrelatedCpgs.of(donors, deviations, scaled, fitted_on, seen, tile.ranks), []
+        for its_residuals, cpgs, its_correlated in zip(scaled, fitted_on, correlated, strict=True):
+            its_bands = bands * cpgs[:, None]
+            absolute, count = np.abs(its_residuals) @ its_bands, seen.astype(np.float32) @ its_bands
+            overall = absolute.sum() / max(count.sum(), 1) + 1e-3
+            log_mean_absolute = np.log((absolute + PRIOR_CPGS * overall) / (count + PRIOR_CPGS))
+            sign = (20 * its_residuals).clip(-1, 1) @ its_bands / (count + PRIOR_CPGS)
+            found.append(cls(members, log_mean_absolute, sign, its_correlated, few_donors))
+        return list(islice(cycle(found), FOLDS + 1))
 
     def featurise(
         self, tile: Tile, donors: CpgSummary, deviations: Floats, estimate: Floats, wanted: Mask

@@ -47,9 +47,15 @@ class CorrelatedCpgs:
 
     @classmethod
     def of(
-        cls, donors: CpgSummary, deviations: Floats, residuals: Sequence[Floats], seen: Mask, ranks: Ints
+        cls,
+        donors: CpgSummary,
+        deviations: Floats,
+        residuals: Sequence[Floats],
+        fitted_on: Sequence[Mask],
+        seen: Mask,
+        ranks: Ints,
     ) -> list[Self]:
-        """One for each grid of scaled residuals."""
+        """One for each fit, from its scaled residuals and the CpGs that it had."""
         shrinkage = min(FEW_SAMPLES / len(seen), 1) ** 1.5
         length = max(int(LONGEST_SHORTLIST * shrinkage), SHORTEST_SHORTLIST)
         cpgs = np.flatnonzero(seen.any(axis=0)) if seen.any() else np.zeros(1, np.intp)
@@ -60,13 +66,13 @@ class CorrelatedCpgs:
         points = _embed(_unit(deviations.T @ axes.T), donors, cpgs)
         anchors, centres = _as_anchor(points), _centres(points, length)
         shortlists, log_taper = _shortlists(_as_query(centres) @ anchors.T, length)
-        evidence = [_evidence(each.take(cpgs, axis=1), seen.take(cpgs, axis=1)) for each in residuals]
-        log_absolute = np.log(_shares(centres, points) @ np.abs(evidence[0]) + 0.1)
-        log_spread = log_absolute[:, :-2] - log_absolute[:, -1:]
-        return [
-            cls(axes, anchors, ranks[cpgs], each, _as_anchor(centres), log_spread, shortlists, log_taper)
-            for each in evidence
-        ]
+        shares, found = _shares(centres, points), []
+        for its_residuals, its_cpgs in zip(residuals, fitted_on, strict=True):
+            evidence = _evidence(its_residuals.take(cpgs, axis=1), seen.take(cpgs, axis=1))
+            log_absolute = np.log(shares @ (np.abs(evidence) * its_cpgs[cpgs, None]) + 0.1)
+            spread = log_absolute[:, :-2] - log_absolute[:, -1:]
+            found.append(cls(axes, anchors, ranks[cpgs], evidence, _as_anchor(centres), spread, shortlists, log_taper))
+        return found
 
     def directions(self, deviations: Floats) -> Floats:
         """CpGs × axes, of unit length: the product of two is their correlation."""

@@ -37,7 +37,7 @@ class SporadicEstimator:
         gaussians, residuals, completed = fit_gaussians(summary, usable, folds, real_gaps)
         seen = summary.seen & usable & (summary.count > 1)
         everyone, few = np.arange(len(seen)), len(seen) <= FEW_DONORS + 1
-        features = CohortFeatures.of(tile, everyone, summary, completed - summary.mean, [residuals], seen, few)
+        features = CohortFeatures.of(tile, everyone, summary, completed - summary.mean, residuals, seen, folds, few)
         return list(map(cls, gaussians, features, strict=True))
 
     def featurise(self, tile: Tile, wanted: Mask) -> list[FeatureTable]:
@@ -89,7 +89,7 @@ class BlockEstimator:
             seen = (targets == targets) & usable
             completion = fit_completion(tile.profiles[: 0 if having.any() else None])
             ridges, residuals = fit_ridges(donors, _profiles(tile, completion), targets, seen, folds)
-            features = CohortFeatures.of(tile, lacking, donors, donors.deviations, residuals, seen, few)
+            features = CohortFeatures.of(tile, lacking, donors, donors.deviations, residuals, seen, folds, few)
             return [PatternRegression(having, completion, *each) for each in zip(ridges, features, strict=True)]
 
         return [cls(list(each)) for each in zip(*thread_map(fit_pattern, patterns), strict=True)]

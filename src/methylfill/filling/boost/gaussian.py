@@ -25,6 +25,7 @@ from methylfill.filling.boost.replicates import Replicates
 
 MOST_STEPS, STEPS_IF_ALL_MISSING = 4, 20
 BLENDS_PER_BAND = 3
+FEW_CPGS = 2000  # Up to here, each fold's fit gives residuals of its own.
 CELLS_AT_ONCE = 1 << 17
 
 
@@ -93,7 +94,7 @@ class Gaussian:
 
 def fit_gaussians(
     summary: CpgSummary, usable: Mask, folds: Ints, real_gaps: Mask
-) -> tuple[list[Gaussian], Floats, Floats]:
+) -> tuple[list[Gaussian], list[Floats], Floats]:
     """Fit by expectation-maximisation: on all CpGs, then without each fold. Also gives the residuals."""
     samples = len(summary.deviations)
     bands = band_weights(summary.mean, band_count(int(usable.sum()), samples))
@@ -116,4 +117,6 @@ def fit_gaussians(
 
     by_fold = list(thread_map(fold_moments, fold_members(folds)))
     models = [Gaussian(Precision.of(moments, basis), replicates) for moments in leave_each_fold_out(by_fold)]
-    return models, residuals, completed
+    if np.count_nonzero(usable) > FEW_CPGS:
+        return models, [residuals], completed
+    return models, [values - model.estimate(summary)[0] for model in models], completed

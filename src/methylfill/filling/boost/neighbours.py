@@ -16,7 +16,7 @@ CELLS_AT_ONCE = 4096
 def _kernels(distance: Floats, correlation: Floats, mean_difference: Floats) -> Floats:
     """kernels × neighbours × CpGs.
 
-    With d the distance in bp, r the positive part of the correlation across donors, and m = exp(−|difference of the
+    With e^ standing for `decay`, d the distance in bp, r the positive part of the correlation across donors, and m = exp(−|difference of the
     CpGs' means| / 0.25), the kernels are e^(−d/60), m e^(−d/500), r² e^(−d/2,000), m r⁴ e^(−d/200,000) and
     m e^(−d/200,000). The last is the cube of the correlation with its sign, and gives a sum instead of a mean.
     """
@@ -30,9 +30,8 @@ def _correlations(direction: Floats) -> Floats:
     """neighbours × CpGs, and 0 past the ends."""
     found = np.zeros((2 * REACH, len(direction)), np.float32)
     for lag in range(1, min(REACH + 1, len(direction))):
-        found[REACH - lag, lag:] = found[REACH + lag - 1, :-lag] = np.einsum(
-            "ij,ij->i", direction[lag:], direction[:-lag]
-        )
+        products = np.einsum("ij,ij->i", direction[lag:], direction[:-lag])
+        found[REACH - lag, lag:] = found[REACH + lag - 1, :-lag] = products
     return found
 
 
@@ -51,8 +50,8 @@ def neighbour_features(
             correlations.take(here, axis=1),
             np.abs(level.take(around, mode="clip") - level[here]),
         )
-        if here[0] < REACH or here[-1] >= tile.width - REACH:
-            kernels *= (around >= 0) & (around < tile.width)
+        # Training lays copies of a few CpGs end to end, and a cell must not see itself in the next.
+        kernels *= (around >= 0) & (around < tile.width) & (tile.ranks.take(around, mode="clip") != tile.ranks[here])
         kernels = kernels.take(targets.places[cells] - span.start, axis=2)
         neighbours = targets.rows[cells] * tile.width + targets.cpgs[cells] + STEPS
         weight = reliability.take(neighbours, mode="clip")

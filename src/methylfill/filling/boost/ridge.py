@@ -23,7 +23,7 @@ from methylfill.filling.boost.bands import (
 # of all bands' sums that each band borrows.
 PENALTY_GRID = ((0.01, 0.04, 0.002), (0.03, 0.3, 0.01), (0.06, 3.0, 0.05), (0.3, 30.0, 0.2))
 CPGS_PER_AXIS = 8
-FEW_CPGS = 10_000  # With more, no cell moves the fit enough to matter.
+FEW_CPGS = 10_000  # Up to here, each fold's fit gives residuals of its own.
 VALIDATION_CPGS = 1000  # Per fold.
 MOST_DONORS, MOST_DONORS_WITH_ABSOLUTES = 400, 64
 
@@ -114,5 +114,4 @@ def fit_ridges(
     ridges = [Ridge(axes, coefficients) for coefficients in best]
     if len(usable) > FEW_CPGS:
         return ridges, [residuals]
-    # A cell pulls the fit towards itself, so the other cells' residuals would betray it to the network.
     return ridges, [(truth - _predict(coefficients, design, bands)) * seen for coefficients in best]
