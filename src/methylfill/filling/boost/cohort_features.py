@@ -49,7 +49,7 @@ class CohortFeatures:
         """One for the fit on all CpGs, then one for the fit without each fold.
 
         `deviations` are the donors' from their mean, with any gaps filled. `residuals` are in beta units. Among few
-        CpGs, a cell would show through a fit or a mean that has it, so each fit has its own. Else the first's serve all.
+        CpGs, a cell would show through a fit or a mean that has it, so each fit has its own. Else there is one grid.
         """
         bands, scaled = band_weights(donors.mean, EFFECT_BANDS).T, [each * seen / donors.scale for each in residuals]
         fitted_on = [folds != fold for fold in range(-1, len(residuals) - 1)]

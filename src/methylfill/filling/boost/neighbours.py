@@ -16,9 +16,9 @@ CELLS_AT_ONCE = 4096
 def _kernels(distance: Floats, correlation: Floats, mean_difference: Floats) -> Floats:
     """kernels × neighbours × CpGs.
 
-    With e^ standing for `decay`, d the distance in bp, r the positive part of the correlation across donors, and m = exp(−|difference of the
-    CpGs' means| / 0.25), the kernels are e^(−d/60), m e^(−d/500), r² e^(−d/2,000), m r⁴ e^(−d/200,000) and
-    m e^(−d/200,000). The last is the cube of the correlation with its sign, and gives a sum instead of a mean.
+    Let d be the distance in bp, r the positive part of the correlation across donors, e(x) the `decay` at x, and
+    m = e(|difference of the CpGs' means| / 0.25). The kernels are e(d/60), m e(d/500), r² e(d/2,000), m r⁴ e(d/200,000)
+    and m e(d/200,000). The last is the cube of the correlation with its sign, and gives a sum instead of a mean.
     """
     r_squared, similar_mean = np.square(correlation * (correlation > 0.01)), decay(mean_difference, 0.25)
     region = decay(distance, 200_000) * similar_mean
