@@ -174,6 +174,18 @@ def test_arrays_beside_sequencing_are_filled_as_usual_and_never_denoised():
     assert rmse(result.betas, truth, np.isnan(dataset.betas)) < 0.07
 
 
+def test_cpgs_that_only_arrays_have_are_left_to_the_regression():
+    truth = methylome(12, 1500)
+    dataset, unread = sequenced(truth, 10), np.arange(1500) % 3 == 0
+    dataset.betas[1:], dataset.depth[1:], dataset.methylated[1:] = truth[1:], 0, np.nan
+    dataset.betas[0, unread], dataset.depth[0, unread], dataset.methylated[0, unread] = np.nan, 0, np.nan
+    platforms = pl.Series(["reads", *["array"] * 11])
+    result = fill(replace(dataset, samples=dataset.samples.with_columns(platform=platforms)), FillOptions())
+    stage = result.record["stages"]["block"]
+    assert stage["from_reads"] == np.count_nonzero((dataset.depth[0] > 0) & (dataset.depth[0] < 5))
+    assert (np.abs(result.betas - truth) <= stage["interval_multiplier"] * result.error)[0, unread].mean() > 0.87
+
+
 def test_a_reference_counts_as_far_as_it_fits_the_sample():
     truth = methylome(1, 4000)
     dataset = sequenced(truth, 2.5)

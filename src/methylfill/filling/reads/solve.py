@@ -31,13 +31,14 @@ class Reads:
         return ReadModel(self._problem, self._seed)
 
     @cached_property
-    def _only_in_reference(self) -> Mask:
-        """The CpGs that the reference has and no sample has a read of. There a regression on it does better."""
-        panel, (_, cpgs) = self._problem.panel, self._problem.shape
-        unread = np.zeros(cpgs, np.bool_) if panel is None else np.isfinite(panel.betas).any(axis=0)
-        for block in work_blocks(self._problem.shape) if unread.any() else ():
+    def _only_on_arrays(self) -> Mask:
+        """The CpGs that the reference or an array has, and no sample has a read of. A regression does better there."""
+        panel, unread = self._problem.panel, self._problem.gaps.present.any(axis=0)
+        if panel is not None:
+            unread |= np.isfinite(panel.betas).any(axis=0)
+        for block in work_blocks(self._problem.shape):
             unread &= ~self._depth[block, :].any(axis=0)
-        return np.asarray(unread & ~self._problem.gaps.present.any(axis=0))
+        return np.asarray(unread)
 
     def denoised(self) -> Iterator[Cells]:
         """Estimates of the measured cells that have reads."""
@@ -89,7 +90,7 @@ class Reads:
             depth, kinds, wanted = self._depth[block, :], problem.gaps.kinds(block), problem.wanted(block)
             covered: Mask = depth > 0
             shallow = depth.sum(axis=1, dtype=np.int64) < SHALLOW_DEPTH * covered.sum(axis=1)
-            taken = wanted & (covered | (shallow[:, None] & ~self._only_in_reference))
+            taken = wanted & (covered | (shallow[:, None] & ~self._only_on_arrays))
             chosen[block, :] = kinds * taken
             own += np.bincount(kinds[taken], minlength=len(Source))
             left += np.bincount(kinds[wanted & ~taken], minlength=len(Source))
