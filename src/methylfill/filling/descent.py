@@ -16,7 +16,7 @@ class Descent(Protocol):
 
 
 class Whitened:
-    """The gradient times the inverse covariance of the layer's inputs (FOOF; Benzing 2022), at a limited length.
+    """The gradient times the inverse covariance of the layer's inputs, as in FOOF, at a limited length.
 
     Where the features are much alike, it needs half of Adam's examples.
     """
@@ -45,7 +45,7 @@ class Whitened:
 
 
 class Adam:
-    """Kingma and Ba 2015. It is slow to learn faint directions, which suits targets that are mostly noise."""
+    """It is slow to learn faint directions, which suits targets that are mostly noise."""
 
     DAMPING = 0.15
 
