@@ -3,6 +3,8 @@ import gzip
 import signal
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -98,6 +100,21 @@ def test_blocks_stream_and_the_bytes_do_not_depend_on_threads(read, on_disk, mon
     assert_array_equal(read(tmp_path / f"3{extension}").betas[:, :], dataset.betas)
     if extension.endswith(".gz"):
         assert gzip.decompress((tmp_path / f"3{extension}").read_bytes()).count(b"\n") == 61
+
+
+def test_gzipped_bytes_are_the_same_in_any_thread(tmp_path):
+    """A compressor that depends on where a thread's stack lies shows it in only one thread of hundreds."""
+    table, count = pl.DataFrame({"probe_id": [f"cg{number:08}" for number in range(3)], "a": [0.25, 0.5, 0.125]}), 1000
+    all_alive = threading.Barrier(count)
+
+    def written(number):
+        with limit_threads(1):
+            sinks.write_frames(table.columns, [table], tmp_path / f"{number}.tsv.gz", ".tsv.gz")
+        all_alive.wait(60)
+        return (tmp_path / f"{number}.tsv.gz").read_bytes()
+
+    with ThreadPoolExecutor(count) as pool:
+        assert len(set(pool.map(written, range(count)))) == 1
 
 
 def test_layers(tmp_path):

@@ -11,7 +11,7 @@ from methylfill.core.errors import MethylfillError
 from methylfill.core.parallel import thread_map
 from methylfill.text.formulas import guard
 
-GZIP_LEVEL = 1
+GZIP_LEVEL = 3  # At levels 1 and 2, ISA-L's bytes differ from one thread to another.
 CELLS_PER_PIECE = 1 << 19
 
 
