@@ -68,6 +68,7 @@ class Network:
         input_noise: float = INPUT_NOISE,
         weight_decay: float = WEIGHT_DECAY,
         batch: int = BATCH,
+        fewest_steps: int = FEWEST_STEPS,
         peak_rate: float = PEAK_RATE,
         descent_rule: type[Descent] = Whitened,
     ) -> Self:
@@ -90,7 +91,7 @@ class Network:
 
         rows = np.ascontiguousarray(features.T)
         presentations = epochs * len(members[0])
-        batch = max(1, min(batch // min(len(members), 2), int(presentations / FEWEST_STEPS)))
+        batch = max(1, min(batch // min(len(members), 2), int(presentations / fewest_steps)))
         steps = int(presentations / batch)
         schedule = np.stack([_shuffled(cells, (steps, batch), random) for cells in members], axis=1)
         noise = random.standard_normal((batch + NOISE_OFFSETS, len(features)), np.float32) * np.float32(input_noise)

@@ -30,7 +30,6 @@ MOST_SAMPLES_REPORTED = 100
 class Expectation:
     """NaN where there is no reference."""
 
-    profiles: Floats  # tissues × CpGs, completed from each other
     mixed: Floats  # samples × CpGs, before the curve
     betas: Floats
     mean_absolute_residual: Floats  # Of the sample's measured CpGs at this level.
@@ -71,7 +70,7 @@ class Mixture:
         lower, upper_weight = _knots(mixed)
         lower += chromosome.astype(np.intp) * (len(mixed) * KNOTS)
         shift, residual = (_interpolate(each, lower, upper_weight) for each in self.curves)
-        return Expectation(profiles, mixed, (mixed + shift).clip(0, 1), residual)
+        return Expectation(mixed, (mixed + shift).clip(0, 1), residual)
 
 
 def mixture_record(mixture: Mixture | None, problem: Problem) -> dict[str, Any]:

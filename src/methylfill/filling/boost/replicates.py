@@ -57,9 +57,7 @@ class Replicates:
 
     def features(self, seen: Mask, samples: Ints, cpgs: Ints) -> dict[str, Floats]:
         """How much of each cell's regression rests on partners that have the CpG, and on those that lack it."""
-        correlations, present = (
-            self.correlations[samples],
-            seen.take(self.partners.take(samples, axis=0) * seen.shape[1] + cpgs[:, None]),
-        )
+        correlations = self.correlations[samples]
+        present = seen.take(self.partners.take(samples, axis=0) * seen.shape[1] + cpgs[:, None])
         kept = np.einsum("ij,ij->i", correlations, present)
         return {"partners_present": kept, "partners_missing": correlations.sum(axis=1) - kept}

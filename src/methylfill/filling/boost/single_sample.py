@@ -13,7 +13,7 @@ from methylfill.core.numerics import mean_of, zeroed
 from methylfill.filling.boost.bands import FOLDS
 from methylfill.filling.boost.features import ISLAND, Features, FeatureTable, decay, log_odds, site_features, soft_step
 from methylfill.filling.boost.flanks import FARTHEST, Flanks, places
-from methylfill.filling.boost.mixture import Expectation, Mixture
+from methylfill.filling.boost.mixture import Mixture
 from methylfill.filling.boost.tiles import Tile
 
 EACH_SIDE = 6
@@ -84,7 +84,7 @@ class SingleSampleEstimator:
                 **_reference_features(tile, flanks, expected.betas, found + mean, base, samples, cpgs),
             }
             if len(tile.profiles) > 1:
-                features |= _mixture_features(tile, self.mixture, expected, samples, cpgs)
+                features |= _mixture_features(tile, self.mixture, profiles, expected.mixed, samples, cpgs)
         return base, baseline, features
 
 
@@ -109,8 +109,10 @@ def _cpg_features(tile: Tile, profiles: Floats, cpgs: Ints) -> Features:
     return features
 
 
-def _mixture_features(tile: Tile, mixture: Mixture, expected: Expectation, samples: Ints, cpgs: Ints) -> Features:
-    differences = zeroed(expected.profiles.take(cpgs, axis=1) - expected.mixed[samples, cpgs])[0]
+def _mixture_features(
+    tile: Tile, mixture: Mixture, profiles: Floats, mixed: Floats, samples: Ints, cpgs: Ints
+) -> Features:
+    differences = zeroed(profiles.take(cpgs, axis=1) - mixed[samples, cpgs])[0]
     shares, covered = mixture.shares[tile.chromosome[cpgs], samples], np.isfinite(tile.profiles.take(cpgs, axis=1))
     return {
         "profile_less_mixture": differences,

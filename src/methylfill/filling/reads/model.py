@@ -121,7 +121,8 @@ def _train(examples: _Examples, sites: int, random: np.random.Generator) -> Netw
         random,
         input_noise=INPUT_NOISE * restraint,
         weight_decay=max(WEIGHT_DECAY * restraint, LEAST_WEIGHT_DECAY),
-        batch=min(LARGEST_BATCH, int(epochs * count / FEWEST_STEPS)),
+        batch=LARGEST_BATCH,
+        fewest_steps=FEWEST_STEPS,
         peak_rate=PEAK_RATE,
         descent_rule=Adam,
     )
