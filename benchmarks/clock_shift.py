@@ -37,10 +37,14 @@ OFFLINE = GenomeOptions(offline=True)
 class Trials:
     """One array from each person."""
 
-    def __init__(self, data: Path, scratch: Path, positions: bool = True, name: str = "blood") -> None:
+    def __init__(
+        self, data: Path, scratch: Path, positions: bool = True, name: str = "blood", whole_atlas: bool = True
+    ) -> None:
+        """Without `whole_atlas` nothing is downloaded, and the clocks draw on the blood profile alone."""
         self.scratch = scratch
         self.clocks = ClockOptions(clocks=CLOCKS[name])
-        self.genome = replace(OFFLINE, mirror=str(data / "annotation"))  # It has the whole atlas.
+        self.genome = replace(OFFLINE, mirror=str(data / "annotation")) if whole_atlas else OFFLINE
+        self.reference = "atlas" if whole_atlas else "blood"
         cohort = load(
             [data / f"cohorts/{name}.parquet"], ReadOptions(samples=data / f"cohorts/{name}.samples.csv"), OFFLINE
         )
@@ -57,8 +61,10 @@ class Trials:
         self.on_epicv2 = self.cohort.cpgs["probe_id"].is_in(probes.filter("on_epicv2")["probe_id"].implode()).to_numpy()
         self.whole = self.score(self.cohort).select("sample_id", "clock", whole="score")
 
-    def score(self, dataset: Dataset, reference: str = "atlas") -> pl.DataFrame:
-        return score_dataset(dataset, self.clocks, FillOptions(reference=reference), self.genome).table
+    def score(self, dataset: Dataset, reference: str | None = None) -> pl.DataFrame:
+        return score_dataset(
+            dataset, self.clocks, FillOptions(reference=reference or self.reference), self.genome
+        ).table
 
     def with_no_panel(self, kept: np.ndarray) -> pl.DataFrame:
         return self.score(self.cohort.take(cpgs=np.flatnonzero(kept)))
